@@ -1,0 +1,1 @@
+"""True pixel values by deterministic quadrature. The manual is docs/oracle.md."""
