@@ -1,0 +1,15 @@
+add_library(coarea-core SHARED
+  automaton.cpp digest.cpp error.cpp film.cpp film_sums.cpp json.cpp node.cpp parameter.cpp
+  path_expression.cpp path_set.cpp plugin.cpp registry.cpp sink.cpp yaml.cpp)
+add_library(coarea::core ALIAS coarea-core)
+target_include_directories(coarea-core PUBLIC include)
+target_compile_definitions(coarea-core PRIVATE BOOST_DLL_USE_STD_FS)
+target_link_libraries(coarea-core
+  PUBLIC fmt::fmt
+  PRIVATE Boost::headers hwy::hwy nlohmann_json::nlohmann_json yaml-cpp ${XXHASH_LIBRARY}
+          ${CMAKE_DL_LIBS})
+
+add_subdirectory(scene)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.cpp scene/*_test.cpp)
+coarea_add_test(core SOURCES ${tests})

@@ -1,0 +1,99 @@
+// Spheres, quads and boxes. The ray queries serve doubles and lanes alike.
+#pragma once
+
+#include <coarea/part.hpp>
+#include <coarea/scene/ray.hpp>
+
+#include <array>
+#include <variant>
+
+namespace coarea {
+
+template <class Real>
+struct SphereOf {
+    Vector<Real> center;
+    Real radius{};
+
+    // The first crossing after 0 and before `limit`, or `limit`. `direction` has unit length.
+    // `leaving` says that the origin is on this sphere, where one root is 0 but for rounding.
+    template <class T>
+    T distance(const Vector<T>& origin, const Vector<T>& direction, T limit, bool leaving) const {
+        COAREA_PART("shapes");
+        const Vector<T> to_center = center - origin;
+        const T closest = dot(to_center, direction);
+        if (leaving) return select(closest > T(0), min(closest + closest, limit), limit);
+        // From the miss vector, since b^2 - c would cancel for a small and distant sphere.
+        const Vector<T> miss = to_center - direction * closest;
+        const T half_chord_squared = radius * radius - dot(miss, miss);
+        const auto crosses = half_chord_squared > T(0);
+        if (!any(crosses)) return limit;
+        const T half_chord = sqrt(half_chord_squared);
+        const T first = select(closest > half_chord, closest - half_chord, closest + half_chord);
+        return select(crosses && first > T(0), min(first, limit), limit);
+    }
+};
+using Sphere = SphereOf<double>;
+
+// A parallelogram.
+template <class Real>
+struct QuadOf {
+    Vector<Real> center, normal;
+    Vector<Real> u_dual, v_dual;  // give an offset from the centre in units of the edges
+
+    template <class T>
+    T distance(const Vector<T>& origin, const Vector<T>& direction, T limit) const {
+        COAREA_PART("shapes");
+        const Vector<T> offset = origin - center;
+        const T t = -dot(normal, offset) / dot(normal, direction);
+        const auto within = t > T(0) && t < limit;
+        if (!any(within)) return limit;
+        const Vector<T> point = offset + direction * t;
+        const T outermost = max(abs(dot(u_dual, point)), abs(dot(v_dual, point)));
+        return select(within && outermost <= T(0.5), t, limit);
+    }
+};
+
+struct Quad : QuadOf<double> {
+    Vec3 corner, u, v;
+
+    static Quad spanning(const Vec3& corner, const Vec3& u, const Vec3& v);
+    Vec3 at(double s, double t) const { return corner + u * s + v * t; }
+    double area() const { return length(cross(u, v)); }
+    std::array<Vec3, 4> corners() const { return {at(0, 0), at(1, 0), at(1, 1), at(0, 1)}; }
+};
+
+template <class Real>
+struct BoxOf {
+    Vector<Real> low, high;
+
+    template <class T>
+    Span<T> clip(const Vector<T>& origin, const Vector<T>& direction, Span<T> span) const {
+        const auto slab = [&span](const T& to_low, const T& to_high, const T& step) {
+            // The tiny term avoids 0 * infinity for a ray that lies in a face's plane.
+            const T inverse = T(1) / (step + T(1e-30));
+            const T a = to_low * inverse, b = to_high * inverse;
+            span = span.overlap({min(a, b), max(a, b)});
+        };
+        slab(low.x - origin.x, high.x - origin.x, direction.x);
+        slab(low.y - origin.y, high.y - origin.y, direction.y);
+        slab(low.z - origin.z, high.z - origin.z, direction.z);
+        return span;
+    }
+};
+using Box = BoxOf<double>;
+
+using Shape = std::variant<Sphere, Quad>;
+
+Vec3 normal_at(const Shape& shape, const Vec3& point);  // outward, or along u x v
+Sphere bounding_sphere(const Shape& shape);
+Box bounding_box(const Shape& shape);
+double reach_along(const Shape& shape, const Vec3& direction);  // the greatest dot product
+double distance_to_surface(const Shape& shape, const Vec3& point);
+bool encloses(const Box& outer, const Box& inner);
+
+// Contact is judged relative to the shapes' size, so that it survives rounding at any scale.
+bool touches(const Shape& shape, const Vec3& point);
+bool coplanar(const Shape& a, const Shape& b);
+bool enters(const Shape& shape, const Sphere& ball);  // some of its surface is inside the ball
+
+}  // namespace coarea

@@ -1,0 +1,16 @@
+// The subcommands of `coarea`. Each takes the words after its name, and returns the exit status.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace coarea {
+
+using Words = std::vector<std::string>;
+
+int render_command(const Words& words);
+int compare_command(const Words& words);
+int run_command(const Words& words);
+int plugins_command(const Words& words);
+
+}  // namespace coarea

@@ -1,0 +1,13 @@
+// The options that `render`, `compare` and `run` have in common.
+#pragma once
+
+#include "coarea/arguments.hpp"
+#include "common/experiment.hpp"
+
+namespace coarea {
+
+std::vector<Option> with_render_options(std::vector<Option> own);
+RunOptions read_render_options(const Arguments& arguments);
+int read_threads(const Arguments& arguments);
+
+}  // namespace coarea

@@ -1,0 +1,58 @@
+// Experiments: named films, the gates that judge them, and sweeps. See docs/experiments.md.
+#pragma once
+
+#include <coarea/gate.hpp>
+#include <coarea/registry.hpp>
+
+#include "common/recipe.hpp"
+#include "common/workers.hpp"
+
+namespace coarea {
+
+// What the command line says. Each value that is set outranks the experiment's own.
+struct RunOptions {
+    std::vector<std::pair<std::string, Node>> overrides;
+    Node transport;
+    std::optional<std::int64_t> seed, passes;
+    std::optional<int> replicas;
+    std::optional<double> seconds;
+    std::optional<Rect> crop;
+    std::string out;  // the folder for films and pictures; none are written if it is empty
+    bool pin = false;
+};
+
+struct GateResult {
+    std::string name;  // the gate's `name`, or its type
+    Node settings;
+    Node sweep;  // the swept values at which it ran
+    Outcome outcome;
+
+    std::string text() const;
+    Node json() const;
+};
+
+class Experiment {
+public:
+    // Checks the whole experiment, at every point of its sweep, before anything is rendered.
+    Experiment(const Node& yaml, RunOptions options, Registry& registry, Workers& workers);
+
+    // Calls `report` as each gate finishes.
+    std::vector<GateResult> run(const std::function<void(const GateResult&)>& report) const;
+
+private:
+    struct Point {
+        Node yaml;
+        RunOptions options;
+        Node sweep;
+    };
+    void check(const Point& point) const;
+
+    Registry& registry_;
+    Workers& workers_;
+    std::vector<Point> points_;
+};
+
+Verdict worst(const std::vector<GateResult>& results);
+int exit_status(Verdict verdict);
+
+}  // namespace coarea

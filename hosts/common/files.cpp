@@ -1,0 +1,108 @@
+#include "common/files.hpp"
+
+#include <glob.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <functional>
+
+namespace coarea {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+std::unique_ptr<Format> format_of(Registry& registry, const std::string& file, Node settings) {
+    const std::string extension = fs::path(file).extension();
+    if (extension.size() < 2) {
+        throw Error("{}: the name needs an extension, one of: {}", file,
+                    join(registry.names(Format::kind)));
+    }
+    settings.set("type", extension.substr(1)).locate({std::make_shared<std::string>(file)});
+    return registry.make<Format>(settings);
+}
+
+// Writes beside the target, and then renames. The extension is kept for libraries that go by it.
+void replace(const std::string& file, const std::function<void(const std::string&)>& write) {
+    const fs::path target = fs::weakly_canonical(file);
+    const fs::path draft = target.parent_path() / fmt::format(".coarea-{}{}", getpid(),
+                                                              fs::path(file).extension().string());
+    try {
+        write(draft);
+        fs::rename(draft, target);
+    } catch (const std::exception& error) {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+        throw Error("{}: cannot write: {}", file, error.what());
+    }
+}
+
+}  // namespace
+
+Film read_film(Registry& registry, const std::string& file) {
+    if (access(file.c_str(), R_OK) != 0) throw Error("{}: {}", file, last_system_error());
+    if (fs::is_directory(file)) throw Error("{}: is a folder, not a film", file);
+    if (fs::file_size(file) == 0) throw Error("{}: the file is empty", file);
+    const auto format = format_of(registry, file, Node::map());
+    try {
+        return format->read(file);
+    } catch (const std::exception& error) {
+        throw Error("{}: {}", file, error.what());
+    }
+}
+
+void require_writable(const std::string& file) {
+    if (fs::exists(file) && !fs::is_regular_file(file)) {
+        throw Error("{}: cannot write: it is not a regular file", file);
+    }
+    const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
+    if (access((folder / ".").c_str(), W_OK) != 0) {
+        throw Error("{}: cannot write in {}: {}", file, folder.string(), last_system_error());
+    }
+}
+
+void make_folder(const std::string& folder) {
+    std::error_code failure;
+    fs::create_directories(folder, failure);
+    if (failure) throw Error("{}: cannot make this folder: {}", folder, failure.message());
+}
+
+FilmOutput::FilmOutput(Registry& registry, std::string file, Node settings)
+    : file_(std::move(file)), format_(format_of(registry, file_, std::move(settings))) {
+    require_writable(file_);
+}
+
+void FilmOutput::write(const Film& film) const {
+    replace(file_, [&](const std::string& draft) { format_->write(film, draft); });
+}
+
+void write_picture(Registry& registry, const Image& picture, const std::string& file) {
+    FilmOutput(registry, file, Node::map({{"tone", "none"}})).write({picture, {1}});
+}
+
+void write_text(const std::string& text, const std::string& file) {
+    replace(file, [&](const std::string& draft) {
+        std::ofstream stream(draft, std::ios::binary);
+        stream << text;
+        stream.close();
+        if (!stream) throw Error("{}", last_system_error());
+    });
+}
+
+std::vector<std::string> matching_files(const Node& pattern) {
+    const std::string path = pattern.file();
+    if (fs::exists(path)) return {path};
+    // Only what the user wrote is a pattern; the folder of their experiment is plain text.
+    std::string escaped;
+    for (const char c : path.substr(0, path.size() - pattern.text().size())) escaped += {'\\', c};
+    glob_t found{};
+    glob((escaped + pattern.text()).c_str(), 0, nullptr, &found);
+    std::vector<std::string> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    globfree(&found);
+    if (files.empty()) pattern.fail("no file matches \"{}\"", path);
+    return files;
+}
+
+}  // namespace coarea

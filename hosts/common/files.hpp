@@ -1,0 +1,33 @@
+// Reading and writing files, with errors that name them. A file is written whole or not at all.
+#pragma once
+
+#include <coarea/format.hpp>
+#include <coarea/registry.hpp>
+
+namespace coarea {
+
+Film read_film(Registry& registry, const std::string& file);
+
+// A film file to come. Making one checks all that can be checked, so do it before rendering.
+class FilmOutput {
+public:
+    // `settings` are the format plugin's parameters.
+    FilmOutput(Registry& registry, std::string file, Node settings = Node::map());
+    void write(const Film& film) const;
+    const std::string& file() const { return file_; }
+
+private:
+    std::string file_;
+    std::unique_ptr<Format> format_;
+};
+
+// A PNG of colours that are already meant for display, such as a map.
+void write_picture(Registry& registry, const Image& picture, const std::string& file);
+void write_text(const std::string& text, const std::string& file);
+void require_writable(const std::string& file);
+void make_folder(const std::string& folder);
+
+// The files that a shell pattern matches, sorted. No match is an error.
+std::vector<std::string> matching_files(const Node& pattern);
+
+}  // namespace coarea

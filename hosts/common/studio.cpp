@@ -1,0 +1,213 @@
+#include "common/studio.hpp"
+
+#include "common/clock.hpp"
+#include "common/files.hpp"
+#include "common/merge.hpp"
+#include "common/render.hpp"
+
+namespace coarea {
+namespace {
+
+constexpr int gate_replicas = 32;
+constexpr double default_budget = 60;  // seconds, for each gate
+
+std::vector<std::string> files_of(const Node& entry) {
+    const Node& given = entry.at("files");
+    std::vector<std::string> files;
+    for (const Node& pattern : given.is_list() ? given.items() : std::vector{given}) {
+        std::ranges::move(matching_files(pattern), std::back_inserter(files));
+    }
+    if (files.empty()) given.fail("files names no file");
+    return files;
+}
+
+std::string key_of(const Node& film) { return film.is_map() ? to_json(film) : film.text(); }
+
+}  // namespace
+
+class Studio::Stored final : public Subject {
+public:
+    explicit Stored(Film film) : film_(std::move(film)) {}
+    const Film& film() override { return film_; }
+    bool grow() override { return false; }
+    double work() const override { return 0; }
+
+private:
+    Film film_;
+};
+
+// With `passes` or `time` it is rendered once, to that size. Otherwise it grows on demand.
+class Studio::Rendered final : public Subject {
+public:
+    Rendered(Studio& studio, const Node& entry, Recipe recipe)
+        : studio_(studio), render_(std::move(recipe), studio.registry_, studio.workers_) {
+        if (const Node* passes = entry.find("passes")) passes_ = passes->integer({1, max_passes});
+        if (const Node* time = entry.find("time")) seconds_ = time->number(seconds_range);
+        if (passes_ && seconds_) entry.at("time").fail("give passes or time, not both");
+    }
+
+    const Film& film() override {
+        if (render_.passes() == 0) {
+            if (passes_ || seconds_) {
+                render_.advance(passes_.value_or(max_passes), now() + seconds_.value_or(infinity));
+            } else {
+                render_.advance(std::min<std::int64_t>(render_.replicas(), limit()));
+            }
+        }
+        if (!film_) film_ = render_.film();
+        return *film_;
+    }
+
+    bool grow() override {
+        if (render_.passes() == 0) film();
+        if (passes_ || seconds_) return false;
+        const std::int64_t before = render_.passes();
+        render_.advance(std::min(2 * before, limit()), studio_.deadline_);
+        if (render_.passes() == before) return false;
+        film_.reset();
+        return true;
+    }
+
+    double work() const override { return render_.work(); }
+
+private:
+    std::int64_t limit() const { return studio_.options_.passes.value_or(max_passes); }
+
+    Studio& studio_;
+    Render render_;
+    std::optional<std::int64_t> passes_;
+    std::optional<double> seconds_;
+    std::optional<Film> film_;
+};
+
+Studio::Studio(Node experiment, RunOptions options, Registry& registry, Workers& workers)
+    : experiment_(std::move(experiment)),
+      options_(std::move(options)),
+      registry_(registry),
+      workers_(workers) {
+    if (experiment_.find("scene")) scene_ = scene_source(Node::map()).load();
+}
+
+Studio::~Studio() = default;
+
+Node Studio::entry(const Node& film) const {
+    const Node films = experiment_.get("films");
+    const Node* found = film.is_map() ? &film : films.find(film.text());
+    if (!found) {
+        std::vector<std::string> names;
+        for (const Node& each : films.entries()) names.push_back(each.key());
+        film.fail("unknown film \"{}\"{}", film.text(), suggest(film.text(), names));
+    }
+    if (found->find("files")) {
+        found->allow("a film made of files", {"files"});
+    } else {
+        found->allow("a film", {"integrator", "scene", "transport", "set", "passes", "time", "seed",
+                                "replicas", "files"});
+    }
+    return *found;
+}
+
+SceneSource Studio::scene_source(const Node& entry) const {
+    SceneSource source{entry.find("scene") ? entry.at("scene") : experiment_.at("scene")};
+    const auto add = [&source](const Node& values) {
+        for (const Node& value : values.entries())
+            source.overrides.emplace_back(value.key(), value);
+    };
+    // A film's own values are what set it apart from the others, so they come last.
+    add(experiment_.get("set"));
+    std::ranges::copy(options_.overrides, std::back_inserter(source.overrides));
+    add(entry.get("set"));
+    return source;
+}
+
+Recipe Studio::recipe(const Node& film, const Request& request) const {
+    const Node own = entry(film);
+    const auto setting = [&](const char* key, const Node& command_line, const Node& otherwise) {
+        return own.get(key,
+                       command_line.is_null() ? experiment_.get(key, otherwise) : command_line);
+    };
+    Recipe recipe{scene_source(own), own.get("integrator", "auto"),
+                  setting("transport", options_.transport, {})};
+    recipe.seed = setting("seed", options_.seed ? Node(*options_.seed) : Node(), 0).integer({0});
+    if (request.stream != 0) {
+        recipe.seed = static_cast<std::int64_t>(derive(recipe.seed, ~request.stream) >> 11);
+    }
+    recipe.replicas = static_cast<int>(
+        setting("replicas", options_.replicas ? Node(*options_.replicas) : Node(), gate_replicas)
+            .integer(replica_range));
+    recipe.crop = options_.crop;
+    recipe.regions = request.regions;
+    return recipe;
+}
+
+std::unique_ptr<Subject> Studio::open_again(const Node& film, const Request& request) {
+    const Node own = entry(film);
+    if (own.find("files")) {
+        return std::make_unique<Stored>(merge_films(registry_, files_of(own), request.regions));
+    }
+    return std::make_unique<Rendered>(*this, own, recipe(film, request));
+}
+
+Subject& Studio::open(const Node& film, const Request& request) {
+    const std::string key = key_of(film);
+    for (const Opened& each : opened_) {
+        if (each.key == key && each.request == request) return *each.subject;
+    }
+    return *opened_.emplace_back(Opened{key, request, open_again(film, request)}).subject;
+}
+
+Rect Studio::frame(const Node& film) {
+    const Node own = entry(film);
+    if (own.find("files")) return read(files_of(own).front()).mean.bounds();
+    if (options_.crop) return {0, 0, options_.crop->width, options_.crop->height};
+    return Scene(scene_source(own).load()).camera().frame();
+}
+
+Film Studio::read(const std::string& file) { return read_film(registry_, file); }
+
+void Studio::check() {
+    start_budget();
+    const Node films = experiment_.get("films");
+    for (const Node& film : films.entries()) {
+        if (entry(film.key()).find("files")) {
+            files_of(film);
+        } else {
+            open_again(film.key(), {});
+        }
+    }
+}
+
+void Studio::start_budget() {
+    const Node* own = experiment_.find("budget");
+    const double budget = own ? own->number(seconds_range) : default_budget;
+    // A budget in passes is kept free of the clock, so that its verdict repeats.
+    deadline_ = now() + options_.seconds.value_or(options_.passes ? infinity : budget);
+}
+
+void Studio::record(const std::string& gate, const Outcome& outcome) {
+    figures_.set(gate, outcome.figures).set("verdict", to_string(outcome.verdict));
+}
+
+std::string Studio::file(const std::string& name, const std::string& extension) const {
+    std::string escaped;
+    for (const char c : name) escaped += c == '/' ? "%2F" : c == '%' ? "%25" : std::string(1, c);
+    return fmt::format("{}/{}.{}", options_.out, escaped, extension);
+}
+
+void Studio::write_films() {
+    const Node films = experiment_.get("films");
+    for (const Node& entry : films.entries()) {
+        if (entry.find("files")) continue;
+        const auto used = std::ranges::find(opened_, entry.key(), &Opened::key);
+        Subject& subject = used == opened_.end() ? open(entry.key(), {}) : *used->subject;
+        try {
+            for (const char* extension : {"exr", "png"}) {
+                FilmOutput(registry_, file(entry.key(), extension)).write(subject.film());
+            }
+        } catch (const FailedRender&) {
+            if (used == opened_.end()) throw;  // otherwise its gate has reported it
+        }
+    }
+}
+
+}  // namespace coarea

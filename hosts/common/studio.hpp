@@ -1,0 +1,52 @@
+// The host's side of a gate: it turns an experiment's film entries into growing films.
+#pragma once
+
+#include "common/experiment.hpp"
+
+namespace coarea {
+
+class Studio final : public Bench {
+public:
+    Studio(Node experiment, RunOptions options, Registry& registry, Workers& workers);
+    ~Studio() override;
+
+    Subject& open(const Node& film, const Request& request) override;
+    std::unique_ptr<Subject> open_again(const Node& film, const Request& request) override;
+    Rect frame(const Node& film) override;
+    Film read(const std::string& file) override;
+    const Node& scene() const override { return scene_; }
+    const Node& figures() const override { return figures_; }
+    bool pinning() const override { return options_.pin; }
+
+    void check();  // throws what any named film would throw, without rendering
+    void start_budget();
+    void record(const std::string& gate, const Outcome& outcome);
+    void write_films();
+    std::string file(const std::string& name, const std::string& extension) const;
+
+    // The recipe of a film entry that has no `files`.
+    Recipe recipe(const Node& film, const Request& request) const;
+
+private:
+    class Rendered;
+    class Stored;
+    struct Opened {
+        std::string key;
+        Request request;
+        std::unique_ptr<Subject> subject;
+    };
+
+    Node entry(const Node& film) const;
+    SceneSource scene_source(const Node& entry) const;
+
+    Node experiment_;
+    RunOptions options_;
+    Registry& registry_;
+    Workers& workers_;
+    Node scene_;
+    Node figures_ = Node::map();
+    double deadline_ = infinity;
+    std::vector<Opened> opened_;
+};
+
+}  // namespace coarea

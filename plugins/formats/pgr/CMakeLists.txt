@@ -1,0 +1,1 @@
+coarea_add_plugin(pgr SOURCES pgr.cpp)
