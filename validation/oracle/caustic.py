@@ -17,7 +17,7 @@ from .scene import Refusal, Scene
 from .shapes import Sphere, where_positive
 
 # Angles of incidence per unit of order, for the reflection of a point light.
-RINGS = 24
+RINGS = 22
 
 
 def film(scene: Scene, order: int) -> Array:

@@ -7,11 +7,12 @@ import numpy as np
 
 from .arrays import Array, Indices, Mask, length, unit
 from .ball import Branch, Complex
-from .quadrature import Nodes, Pieces, batches, fill, split
+from .quadrature import Nodes, Pieces, batches, fill, fill_evenly, split
 from .scene import Scene, Source
 from .shapes import Rays, Sphere, hits
 
 BISECTIONS = 16
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 # A camera in fog makes 1 / r^2 singular on the rays that pass through it. Around each, the rule
 # is cut at these angles, and its density grows as this power of 1 / (distance from the camera).
 LADDER: Array = 0.5 * 0.4**np.arange(10)
@@ -72,7 +73,7 @@ class Fan:
             cuts += [through_camera + step for step in (0, *LADDER, *-LADDER)]
         pieces = split(np.zeros(1), np.full(1, np.pi / 2), cuts)
         miss = self._misses((pieces.low + pieces.high) / 2).min(axis=0)
-        return self._spread(pieces, count / (np.pi / 2), miss)
+        return fill(pieces, self._counts(pieces, count / (np.pi / 2), miss))
 
     def _azimuths(self, incidence: Array, count: int) -> Nodes:
         """Cut in the camera's plane, and wherever a blocker's edge crosses a ring of rays."""
@@ -87,7 +88,9 @@ class Fan:
         pieces = split(np.zeros(rings), np.full(rings, 2 * np.pi), cuts)
         from_far = abs((pieces.low + pieces.high) / 2 - np.pi)
         miss = np.hypot(misses[:, pieces.owner], off_axis * np.array([np.pi - from_far, from_far]))
-        return self._spread(pieces, count / (2 * np.pi), miss.min(axis=0))
+        # Staggering the rings keeps their rays from lining up in spokes.
+        return fill_evenly(pieces, self._counts(pieces, count / (2 * np.pi), miss.min(axis=0)),
+                           (0.5 + pieces.owner * GOLDEN_RATIO) % 1)
 
     def _camera_from_rays(self, incidence: Array) -> Complex:
         """Along and across each exit ray: row 0 at azimuth 0, and row 1 at azimuth pi."""
@@ -99,11 +102,11 @@ class Fan:
         camera = self._camera_from_rays(incidence)
         return np.where(camera.real > 0, abs(camera.imag), abs(camera))
 
-    def _spread(self, pieces: Pieces, density: float, miss: Array) -> Nodes:
+    def _counts(self, pieces: Pieces, density: float, miss: Array) -> Indices:
         """`density` nodes per radian, and more where rays miss the camera by little."""
         crowding = np.maximum(1, self.crowding_range / miss)**CROWDING_POWER
         wanted = (pieces.high - pieces.low) * density * crowding
-        return fill(pieces, 4 * np.ceil(wanted / 4).astype(int))  # so that few rules are needed
+        return np.maximum(4, np.ceil(wanted).astype(int))
 
     def _trace(self, incidence: Array, ring: Indices, azimuth: Array) -> tuple[Rays, Array, Rays]:
         path = self.branch.path(incidence)

@@ -1,4 +1,4 @@
-"""Gauss-Legendre rules on many intervals at once, each cut where its integrand is not smooth."""
+"""Quadrature rules on many intervals at once, each cut where its integrand is not smooth."""
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -59,6 +59,24 @@ def fill(pieces: Pieces, counts: Indices, square_root_ends: bool = False) -> Nod
         groups.append((np.repeat(pieces.owner[chosen], count),
                        (low + width * t).ravel(), (width * weight).ravel()))
     return Nodes(*(np.concatenate(column) for column in zip(*groups)))
+
+
+def fill_evenly(pieces: Pieces, counts: Indices, shifts: Array) -> Nodes:
+    """Equally spaced nodes, at least 4 a piece, starting `shifts` of a step from its low end.
+
+    This suits an integrand that is full of kinks, where Gauss nodes leave the middle too sparse.
+    Euler-Maclaurin corrections to the two outer weights at each end make it of third order.
+    """
+    first = np.cumsum(counts) - counts
+    piece = np.repeat(np.arange(len(counts)), counts)
+    weight = np.ones(len(piece))
+    for outer, inward, gap in ((first, 1, shifts), (first + counts - 1, -1, 1 - shifts)):
+        inner_correction = 1 / 12 - gap**2 / 2
+        weight[outer] += gap - 1 / 2 - inner_correction
+        weight[outer + inward] += inner_correction
+    step = ((pieces.high - pieces.low) / counts)[piece]
+    steps = np.arange(len(piece)) + (shifts - first)[piece]
+    return Nodes(pieces.owner[piece], pieces.low[piece] + steps * step, weight * step)
 
 
 def batches(count: int, size: int = 2048) -> Iterator[slice]:
