@@ -1,1 +1,1 @@
-coarea_add_plugin(pgr SOURCES pgr.cpp)
+coarea_add_plugin(pgr SOURCES pgr.cpp LIBRARIES coarea-format-common)

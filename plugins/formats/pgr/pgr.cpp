@@ -3,14 +3,11 @@
 #include <coarea/format.hpp>
 
 #include <array>
-#include <bit>
-#include <filesystem>
-#include <fstream>
+
+#include "common/raw.hpp"
 
 namespace coarea {
 namespace {
-
-static_assert(std::endian::native == std::endian::little);
 
 struct Header {
     std::array<char, 4> magic{'P', 'G', 'R', '1'};
@@ -26,21 +23,11 @@ public:
             throw Error("truncated: it is shorter than a PGR header");
         }
         if (header.magic != Header().magic) throw Error("not a PGR film: it must start with PGR1");
-        if (header.width <= 0 || header.height <= 0 || header.passes < 0) {
-            throw Error("its header gives {} x {} pixels and {} passes", header.width,
-                        header.height, header.passes);
-        }
-        const auto pixels = static_cast<std::uint64_t>(header.width) * header.height;
-        const std::uint64_t bytes = std::filesystem::file_size(file) - sizeof header;
-        if (bytes / sizeof(Rgbf) != pixels || bytes % sizeof(Rgbf) != 0) {
-            throw Error("{}: {} bytes of pixels do not make {} x {}",
-                        bytes / sizeof(Rgbf) < pixels ? "truncated" : "too long", bytes,
-                        header.width, header.height);
-        }
+        if (header.passes < 0) throw Error("its header gives {} passes", header.passes);
+        require_pixels(stream, file, header.width, header.height, sizeof(Rgbf));
         Film film{Image::black(header.width, header.height), {std::max(header.passes, 1)}};
-        stream.read(reinterpret_cast<char*>(film.mean.pixels.data()),
-                    static_cast<std::streamsize>(bytes));
-        if (!stream) throw Error("{}", std::generic_category().message(errno));
+        if (header.passes > 0) film.metadata.set("passes", header.passes);
+        read_raw(stream, film.mean.pixels.data(), film.mean.pixels.size());
         return film;
     }
 
@@ -52,11 +39,10 @@ public:
                             .height = film.mean.height,
                             .passes = static_cast<std::int32_t>(film.total_passes())};
         std::ofstream stream(file, std::ios::binary);
-        stream.write(reinterpret_cast<const char*>(&header), sizeof header);
-        stream.write(reinterpret_cast<const char*>(film.mean.pixels.data()),
-                     static_cast<std::streamsize>(film.mean.pixels.size() * sizeof(Rgbf)));
+        write_raw(stream, &header, 1);
+        write_raw(stream, film.mean.pixels.data(), film.mean.pixels.size());
         stream.close();
-        if (!stream) throw Error("{}", std::generic_category().message(errno));
+        require_good(stream);
     }
 };
 

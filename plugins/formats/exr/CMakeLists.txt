@@ -1,0 +1,1 @@
+coarea_add_plugin(exr SOURCES channels.cpp exr.cpp replica_data.cpp LIBRARIES coarea-oiio)

@@ -1,0 +1,13 @@
+// All of a film but its pixels and metadata, as a tree.
+#pragma once
+
+#include <coarea/film.hpp>
+
+namespace coarea {
+
+Node replica_data(const Film& film);
+
+// The film with its images, all of this size, still black. Throws if the data is inconsistent.
+Film film_from(const Node& data, int width, int height);
+
+}  // namespace coarea

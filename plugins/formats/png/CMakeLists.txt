@@ -1,0 +1,1 @@
+coarea_add_plugin(png SOURCES png.cpp LIBRARIES coarea-oiio)

@@ -1,0 +1,102 @@
+// PNG: 8-bit sRGB, for looking at. Radiance is exposed automatically and rolled off by x / (1 + x).
+// Negative values are black, and a pixel that is not finite is magenta.
+#include <coarea/format.hpp>
+
+#include <array>
+#include <bit>
+#include <numeric>
+
+#include "common/oiio.hpp"
+
+namespace coarea {
+namespace {
+
+// The factor halfway, in stops, between one that makes the typical lit pixel mid grey and one
+// that keeps the highlights. Black surroundings and a few fireflies move neither.
+double automatic_exposure(const Image& image) {
+    constexpr double highlight_share = 0.005, highlight = 2, mid_grey = 0.18;
+    constexpr int shift = 19, bins_per_stop = 16, visible_stops = 10;
+    // The leading bits of a positive float are close to its logarithm.
+    std::vector<std::int64_t> counts(1U << (31 - shift));
+    for (const Rgbf& pixel : image.pixels) {
+        const auto level = static_cast<float>(pixel.as<double>().mean());
+        if (level > 0 && std::isfinite(level)) ++counts[std::bit_cast<unsigned>(level) >> shift];
+    }
+    const auto stops = [](int bin) {
+        return std::log2(std::bit_cast<float>((bin << shift) + (1 << (shift - 1))));
+    };
+    const double lit = std::accumulate(counts.begin(), counts.end(), 0.0);
+    if (lit == 0) return 1;
+
+    int top = static_cast<int>(counts.size());
+    for (double above = 0; above <= highlight_share * lit;) above += counts[--top];
+    double sum = 0, count = 0;
+    for (int bin = std::max(0, top - visible_stops * bins_per_stop); bin <= top; ++bin) {
+        sum += static_cast<double>(counts[bin]) * stops(bin);
+        count += static_cast<double>(counts[bin]);
+    }
+    return sqrt(mid_grey * highlight) * std::exp2(-(sum / count + stops(top)) / 2);
+}
+
+class SrgbTable {
+public:
+    SrgbTable() {
+        for (int i = 0; i <= steps; ++i) {
+            const double v = static_cast<double>(i) / steps;
+            const double coded = v <= 0.0031308 ? 12.92 * v : 1.055 * std::pow(v, 1 / 2.4) - 0.055;
+            codes_[i] = static_cast<std::uint8_t>(std::lround(255 * coded));
+        }
+    }
+    std::uint8_t operator()(double linear) const {
+        return codes_[static_cast<int>(min(linear, 1) * steps)];
+    }
+
+private:
+    static constexpr int steps = 1 << 15;
+    std::array<std::uint8_t, steps + 1> codes_{};
+};
+
+class Png final : public Format {
+public:
+    Film read(const std::string& /*file*/) const override {
+        throw Error(
+            "a PNG is tone-mapped to 8 bits and holds no radiance; use the EXR, PFM or PGR");
+    }
+
+    void write(const Film& film, const std::string& file) const override {
+        const Image& image = film.mean;
+        const bool mapped = tone_() != "none";
+        const double gain = std::exp2(exposure_()) * (mapped ? automatic_exposure(image) : 1);
+        const SrgbTable encode;
+        constexpr int filter_sub = 0x10;  // libpng's PNG_FILTER_SUB
+        const ImageLayout layout{
+            image.bounds(),
+            {"R", "G", "B"},
+            Node::map(
+                {{"oiio:ColorSpace", "sRGB"}, {"compression", "rle"}, {"png:filter", filter_sub}})};
+        write_image<std::uint8_t>("png", file, layout, [&](int y, std::uint8_t* row) {
+            for (int x = 0; x < image.width; ++x) {
+                const Rgb pixel = image.at(x, y).as<double>();
+                const bool finite = std::isfinite(pixel.sum());
+                for (const double value : {pixel.r, pixel.g, pixel.b}) {
+                    const double exposed = finite ? max(value * gain, 0) : 0;
+                    *row++ = encode(mapped ? exposed / (1 + exposed) : exposed);
+                }
+                if (!finite) row[-3] = row[-1] = 255;
+            }
+        });
+    }
+
+private:
+    NumberParameter exposure_{this, "exposure", 0, {-100, 100}, "Stops to brighten by."};
+    ChoiceParameter tone_{this,
+                          "tone",
+                          {"auto", "none"},
+                          "auto exposes radiance and rolls off its highlights; none takes linear "
+                          "display colours from 0 to 1, and only encodes them as sRGB."};
+};
+
+}  // namespace
+}  // namespace coarea
+
+COAREA_PLUGIN(coarea::Png, "png", "A tone-mapped picture, for looking at. It cannot be read back.")
