@@ -2,7 +2,6 @@
 
 In these coordinates the caustic's folds and focal line are not singular, and no Jacobian occurs.
 """
-import math
 from collections.abc import Iterator
 from itertools import product
 
@@ -12,12 +11,12 @@ from .airlight import airlight, visible_pieces
 from .arrays import Array, length
 from .ball import Branch
 from .fan import Beams, Fan
-from .quadrature import sum_by
+from .quadrature import slow_order, sum_by
 from .scene import Refusal, Scene
 from .shapes import Sphere, where_positive
 
-# Angles of incidence per unit of order, for the reflection of a point light.
-RINGS = 22
+# A fan's resolution per unit of order, for the reflection of a point light.
+RESOLUTION = 22
 
 
 def film(scene: Scene, order: int) -> Array:
@@ -41,17 +40,17 @@ def the_ball(scene: Scene) -> Sphere:
 
 
 def _fans(scene: Scene, ball: Sphere, order: int) -> Iterator[tuple[Fan, int]]:
-    """One fan for each branch and source, and how many rings of rays it gets."""
+    """One fan for each branch and source, and the resolution that it gets."""
     longest = 3 + order
     for light, chords in product(scene.lights, range(longest + 1)):
         # Energy falls as chords^-4. R is faint too, but it alone lights much of the frame.
         need = 1 if chords < 2 else 1.4 / chords**1.6
-        sources = list(light.nodes(math.ceil(math.sqrt(order * need))))
+        sources = list(light.nodes(slow_order(order * need)))
         for i, source in enumerate(sources):
             branch = Branch(ball.radius, scene.glass[ball],
                             float(length(ball.center - source.position)), chords, chords == longest)
             # Sources get different grids, so that their errors partly cancel and fewer rays do.
-            count = RINGS * order * need * (1 + 0.3 * i / len(sources)) / len(sources)**0.4
+            count = RESOLUTION * order * need * (1 + 0.3 * i / len(sources)) / len(sources)**0.4
             yield Fan(scene, ball, source, branch), 4 + int(count)
 
 

@@ -29,6 +29,11 @@ def gauss(count: int) -> tuple[Array, Array]:
     return (nodes + 1) / 2, weights / 2
 
 
+def slow_order(order: float) -> int:
+    """An order that grows by one when `order` doubles, for the smoother part of a product rule."""
+    return max(1, int(order).bit_length())
+
+
 def split(low: Array, high: Array, cuts: Sequence[Array]) -> Pieces:
     """Cuts interval i at row i of each of `cuts`. A cut outside it, or NaN, has no effect."""
     ends = np.column_stack([low, high, *cuts])
