@@ -73,7 +73,7 @@ class Fan:
             cuts += [through_camera + step for step in (0, *LADDER, *-LADDER)]
         pieces = split(np.zeros(1), np.full(1, np.pi / 2), cuts)
         miss = self._misses((pieces.low + pieces.high) / 2).min(axis=0)
-        return fill(pieces, self._counts(pieces, count / (np.pi / 2), miss))
+        return fill(pieces, _counts(pieces, count / (np.pi / 2), miss, self.crowding_range))
 
     def _azimuths(self, incidence: Array, count: int) -> Nodes:
         """Cut in the camera's plane, and wherever a blocker's edge crosses a ring of rays."""
@@ -88,9 +88,11 @@ class Fan:
         pieces = split(np.zeros(rings), np.full(rings, 2 * np.pi), cuts)
         from_far = abs((pieces.low + pieces.high) / 2 - np.pi)
         miss = np.hypot(misses[:, pieces.owner], off_axis * np.array([np.pi - from_far, from_far]))
+        # A camera on the axis is as far from one azimuth as from another, so none is favoured.
+        counts = _counts(pieces, count / (2 * np.pi), miss.min(axis=0),
+                         min(self.crowding_range, off_axis))
         # Staggering the rings keeps their rays from lining up in spokes.
-        return fill_evenly(pieces, self._counts(pieces, count / (2 * np.pi), miss.min(axis=0)),
-                           (0.5 + pieces.owner * GOLDEN_RATIO) % 1)
+        return fill_evenly(pieces, counts, (0.5 + pieces.owner * GOLDEN_RATIO) % 1)
 
     def _camera_from_rays(self, incidence: Array) -> Complex:
         """Along and across each exit ray: row 0 at azimuth 0, and row 1 at azimuth pi."""
@@ -101,12 +103,6 @@ class Fan:
     def _misses(self, incidence: Array) -> Array:
         camera = self._camera_from_rays(incidence)
         return np.where(camera.real > 0, abs(camera.imag), abs(camera))
-
-    def _counts(self, pieces: Pieces, density: float, miss: Array) -> Indices:
-        """`density` nodes per radian, and more where rays miss the camera by little."""
-        crowding = np.maximum(1, self.crowding_range / miss)**CROWDING_POWER
-        wanted = (pieces.high - pieces.low) * density * crowding
-        return np.maximum(4, np.ceil(wanted).astype(int))
 
     def _trace(self, incidence: Array, ring: Indices, azimuth: Array) -> tuple[Rays, Array, Rays]:
         path = self.branch.path(incidence)
@@ -145,6 +141,14 @@ class Fan:
         return Beams(leaving, hits(self.scene.shapes_but(self.ball), leaving).min(axis=0),
                      np.outer(weight[lit], self.source.intensity)
                      * np.exp(-np.outer(fog, self.scene.medium.sigma_t)))
+
+
+def _counts(pieces: Pieces, density: float, miss: Array, within: float) -> Indices:
+    """`density` nodes per radian, and more where rays miss the camera by less than `within`."""
+    crowding = np.divide(within, np.maximum(miss, 1e-5 * within), out=np.ones_like(miss),
+                         where=miss < within)
+    wanted = (pieces.high - pieces.low) * density * crowding**CROWDING_POWER
+    return np.maximum(4, np.ceil(wanted).astype(int))
 
 
 def _changes(label: Callable[[Indices, Array], Indices], rows: int, end: float,
