@@ -1,0 +1,1 @@
+coarea_add_plugin(expect SOURCES expect.cpp)

@@ -1,0 +1,1 @@
+coarea_add_plugin(identity SOURCES identity.cpp pin.cpp)
