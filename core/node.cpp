@@ -184,4 +184,27 @@ Node& Node::push(Node value) {
     return children_.emplace_back(std::move(value));
 }
 
+std::vector<std::string> differences(const Node& a, const Node& b) {
+    std::vector<std::string> found;
+    const auto descend = [&](const std::string& step, const Node& first, const Node& second) {
+        for (const std::string& inner : differences(first, second)) {
+            found.push_back(step + (inner.starts_with(':') ? "" : ".") + inner);
+        }
+    };
+    if (a.is_map() && b.is_map()) {
+        for (const Node& entry : a.entries()) descend(entry.key(), entry, b.get(entry.key()));
+        for (const Node& entry : b.entries()) {
+            if (!a.find(entry.key())) descend(entry.key(), {}, entry);
+        }
+    } else if (a.is_list() && b.is_list() && a.items().size() == b.items().size() &&
+               !a.items().empty() && a.items().front().is_map()) {
+        for (std::size_t i = 0; i < a.items().size(); ++i) {
+            descend(std::to_string(i), a.items()[i], b.items()[i]);
+        }
+    } else if (to_json(a) != to_json(b)) {
+        found.push_back(fmt::format(": {} against {}", to_json(a), to_json(b)));
+    }
+    return found;
+}
+
 }  // namespace coarea

@@ -105,6 +105,15 @@ void PathSet::minimise() {
     }
     next_ = std::move(next);
     accepting_ = std::move(accepting);
+
+    const auto any_step = [this](State state, const auto& test) {
+        const auto row = next_.begin() + static_cast<std::ptrdiff_t>(state) * width_;
+        return std::any_of(row, row + width_, [&](State to) { return to != dead && test(to); });
+    };
+    for (State state = 0; state < std::ssize(accepting_); ++state) {
+        continuing_.push_back(
+            any_step(state, [&](State to) { return any_step(to, [](State) { return true; }); }));
+    }
 }
 
 PathSet PathSet::combine(const PathSet& other, bool (*keep)(bool, bool)) const {

@@ -109,8 +109,8 @@ void SceneReader::place(Point& point, const Node& yaml) const {
     for (int index = 0; index < std::ssize(scene_.surfaces_); ++index) {
         const Surface& surface = scene_.surfaces_[index];
         if (!touches(surface.shape, point)) continue;
-        if (surface.material.is_glass()) {
-            yaml.at("position").fail("this lies on the glass {}; move it in or out", surface.name);
+        if (std::holds_alternative<Sphere>(surface.shape)) {
+            yaml.at("position").fail("this lies on the sphere {}; move it in or out", surface.name);
         }
         point.surface = index;
     }

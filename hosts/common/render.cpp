@@ -116,9 +116,10 @@ void Render::render_unit(const Batch& batch, std::size_t unit, int replica, std:
 }
 
 double Render::work() const {
-    // An integrator that counts nothing is taken to spend 100 ns on a sample.
     const double counted = sums_.work();
-    return counted > 0 ? counted : 100 * static_cast<double>(passes_ * task_.window.area());
+    return counted > 0 ? counted
+                       : Counter::cost_of_uncounted_sample *
+                             static_cast<double>(passes_ * task_.window.area());
 }
 
 std::vector<std::int64_t> Render::passes_by_replica() const {

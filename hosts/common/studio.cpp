@@ -99,7 +99,7 @@ Node Studio::entry(const Node& film) const {
         film.fail("unknown film \"{}\"{}", film.text(), suggest(film.text(), names));
     }
     if (found->find("files")) {
-        found->allow("a film made of files", {"files"});
+        found->allow("a film made of files", {"files", "error", "standard_error"});
     } else {
         found->allow("a film", {"integrator", "scene", "transport", "set", "passes", "time", "seed",
                                 "replicas", "files"});
@@ -143,7 +143,14 @@ Recipe Studio::recipe(const Node& film, const Request& request) const {
 std::unique_ptr<Subject> Studio::open_again(const Node& film, const Request& request) {
     const Node own = entry(film);
     if (own.find("files")) {
-        return std::make_unique<Stored>(merge_films(registry_, files_of(own), request.regions));
+        Film stored = merge_films(registry_, files_of(own), request.regions);
+        for (const char* kind : {"error", "standard_error"}) {
+            const Node* file = own.find(kind);
+            if (!file) continue;
+            const Image& error = stored.layers[kind] = read(file->file()).mean;
+            if (error.bounds() != stored.mean.bounds()) file->fail("its size is not the film's");
+        }
+        return std::make_unique<Stored>(std::move(stored));
     }
     return std::make_unique<Rendered>(*this, own, recipe(film, request));
 }

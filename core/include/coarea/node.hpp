@@ -96,6 +96,9 @@ private:
     Location key_location_;
 };
 
+// Where two trees differ, as "dot.path: this against that".
+std::vector<std::string> differences(const Node& a, const Node& b);
+
 Node load_yaml(const std::string& file);
 // `source` names the text in errors, as in "--set".
 Node parse_yaml(const std::string& text, const std::string& source);

@@ -102,6 +102,8 @@ private:
 // nanoseconds. Work is shared out by these costs, and never by the clock.
 class Counter final : public Declaration {
 public:
+    static constexpr double cost_of_uncounted_sample = 100;  // for one that counts nothing
+
     Counter(Plugin* owner, std::string name, double cost, std::string help);
     double cost() const { return cost_; }
 

@@ -63,6 +63,8 @@ public:
         return state == dead ? dead : next_[static_cast<std::size_t>(state) * width_ + symbol];
     }
     bool accepts(State state) const { return state != dead && accepting_[state] != 0; }
+    // Whether a path from `state` can have two more events, and so is worth tracing on.
+    bool continues(State state) const { return state != dead && continuing_[state] != 0; }
     // Whether these events complete a path from `state`.
     bool completes(State state, std::initializer_list<Symbol> events) const {
         for (const Symbol event : events) state = step(state, event);
@@ -92,7 +94,7 @@ private:
     std::shared_ptr<const Alphabet> alphabet_;
     int width_;
     std::vector<State> next_;
-    std::vector<std::uint8_t> accepting_;
+    std::vector<std::uint8_t> accepting_, continuing_;
 };
 
 }  // namespace coarea

@@ -2,6 +2,7 @@
 // that one formula serves scalar and wide code.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>

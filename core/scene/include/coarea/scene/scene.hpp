@@ -103,6 +103,11 @@ public:
         const Vec3 position = light.quad->at(u, v);
         return {position, light.position.surface, in_glass(position)};
     }
+    Point sample_point(const Light& light, Sampler& sampler) const {  // a quad draws two numbers
+        if (!light.quad) return light.position;
+        const double u = sampler.next();
+        return point_on(light, u, sampler.next());
+    }
     // A light chosen by power, and a point on it. It draws three numbers.
     LightSample sample_light(const Vec3& from, Sampler& sampler) const;
 

@@ -1,0 +1,1 @@
+coarea_add_plugin(ratio SOURCES ratio.cpp areas.cpp report.cpp statistics.cpp LIBRARIES coarea::kit)

@@ -1,0 +1,1 @@
+coarea_add_plugin(auto SOURCES auto.cpp LIBRARIES coarea::kit)

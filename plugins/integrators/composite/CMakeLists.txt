@@ -1,0 +1,1 @@
+coarea_add_plugin(composite SOURCES composite.cpp LIBRARIES coarea::kit)

@@ -1,0 +1,69 @@
+#include "emitter.hpp"
+
+namespace coarea {
+namespace {
+
+// One less the cosine of the cone in which a sphere is seen.
+double cap_height(const Sphere& sphere, const Vec3& from) {
+    const double sine_squared =
+        square(sphere.radius) / dot(sphere.center - from, sphere.center - from);
+    return sine_squared / (1 + sqrt(1 - sine_squared));
+}
+
+}  // namespace
+
+Emitter::Emitter(const Scene& scene, const Light& light, const PathSet& paths) : light_(&light) {
+    const PathSet::State state = paths.step(paths.start(), light.event);
+    const auto leads_on = [&](Symbol event) { return paths.step(state, event) != PathSet::dead; };
+    broad_ = leads_on(Alphabet::volume);
+    for (const Surface& surface : scene.surfaces()) {
+        const bool refracts = surface.material.is_glass() && leads_on(surface.refraction);
+        if (surface.material.is_black() || !(refracts || leads_on(surface.reflection))) continue;
+        const Sphere bounds = bounding_sphere(surface.shape);
+        if (surface.material.is_specular() &&
+            distance_to_surface(light.shape(), bounds.center) > 1.001 * bounds.radius) {
+            targets_.push_back(bounds);
+        } else {
+            broad_ = true;
+        }
+    }
+    if (!targets_.empty()) aimed_ = broad_ ? 0.3 : 1;
+}
+
+double Emitter::importance() const {
+    double fraction = 0;
+    for (const Sphere& target : targets_) fraction += cap_height(target, light_->position) / 2;
+    return light_->power().sum() * (emits_rays() && !broad_ ? fraction : 1);
+}
+
+Emitter::Emission Emitter::sample(const Vec3& origin, double u, double turn) const {
+    // Targets are chosen by their solid angle, so the density is the same in each cone.
+    double heights = 0;
+    for (const Sphere& target : targets_) heights += cap_height(target, origin);
+
+    Vec3 direction;
+    const Sphere* chosen = nullptr;
+    if (u < aimed_) {
+        double height = u / aimed_ * heights;
+        chosen = targets_.data();
+        while (chosen != &targets_.back() && height > cap_height(*chosen, origin)) {
+            height -= cap_height(*chosen++, origin);
+        }
+        direction = direction_about(normalize(chosen->center - origin), 1 - height, turn);
+    } else {
+        const double v = (u - aimed_) / (1 - aimed_);
+        direction = light_->quad ? direction_about(light_->quad->normal, sqrt(1 - v), turn)
+                                 : direction_about({0, 1, 0}, 1 - 2 * v, turn);
+    }
+
+    double density = (1 - aimed_) * light_->falloff(direction) / (light_->quad ? pi : 4 * pi);
+    for (const Sphere& target : targets_) {
+        if (&target == chosen ||
+            1 - dot(direction, normalize(target.center - origin)) <= cap_height(target, origin)) {
+            density += aimed_ / (2 * pi * heights);
+        }
+    }
+    return {direction, density};
+}
+
+}  // namespace coarea

@@ -1,0 +1,1 @@
+coarea_add_plugin(nee LANES SOURCES nee.cpp LIBRARIES coarea::kit)

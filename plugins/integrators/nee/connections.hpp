@@ -1,0 +1,148 @@
+// Next-event estimation for one light and one tile, with one pixel per lane.
+#pragma once
+
+#include <coarea/kit/pixel_block.hpp>
+#include <coarea/kit/tile_view.hpp>
+
+namespace coarea {
+
+// Distances drawn in proportion to 1 / r^2 from a point, over a stretch of ray that starts at 0.
+class Equiangular {
+public:
+    // The ray passes closest to the point at `closest`, at the distance `miss`.
+    Equiangular(Lanes closest, Lanes miss, Lanes length)
+        : closest_(closest),
+          miss_(miss),
+          start_squared_(closest * closest + miss * miss),
+          angle_(atan2(miss, start_squared_ / length - closest)) {}
+
+    Lanes sample(Lanes u) const {
+        const Lanes sine = sin(u * angle_);
+        return start_squared_ * sine / (miss_ * cos(u * angle_) + closest_ * sine);
+    }
+    Lanes density_times_r_squared() const { return miss_ / angle_; }  // per unit length
+
+private:
+    Lanes closest_, miss_, start_squared_, angle_;
+};
+
+// A sample of the light, and where its result goes.
+struct Connection {
+    PixelBlock& block;
+    std::int64_t pass;
+    CameraRay ray;
+    Vec3Lanes target;  // the point on the light
+};
+
+class Connector {
+public:
+    static constexpr int equiangular_samples = 3;  // for each free-flight sample
+
+    // `weight` makes up for the passes in which this light is not used.
+    Connector(const Stage& stage, const Light& light, float weight, Sink& sink)
+        : stage_(stage),
+          is_quad_(light.quad.has_value()),
+          corner_(stage.local(is_quad_ ? light.quad->corner : light.position)),
+          intensity_(light.peak_intensity().as<float>() * weight),
+          sink_(sink),
+          threshold_(sink.threshold()) {
+        if (!is_quad_) return;
+        u_ = light.quad->u.as<float>();
+        v_ = light.quad->v.as<float>();
+        normal_ = light.quad->normal.as<float>();
+    }
+
+    Vec3Lanes point(Lanes u, Lanes v) const { return corner_ + u_ * u + v_ * v; }
+
+    // Scattering in the fog, at several distances that are combined by the balance heuristic.
+    // Returns whether any lane had fog to light.
+    bool in_fog(const Connection& c, Span<Lanes> fog, const Corridor& corridor, Lanes u) {
+        const Vec3Lanes& d = c.ray.direction;
+        const Vec3Lanes to_light = c.target - c.ray.origin;
+        const Lanes eye_side = fog.near;
+        const Lanes height = -dot(normal_, to_light), climb = dot(normal_, d);
+        if (is_quad_) {  // only the stretch in front of the emitter
+            const Lanes level = -height / climb;
+            fog = fog.overlap({select(climb >= 0, level, 0), select(climb >= 0, infinity, level)});
+        }
+        const Mask active = fog.far > fog.near;
+        if (!any(active)) return false;
+
+        const Lanes length = fog.far - fog.near, closest = dot(to_light, d);
+        const Vec3Lanes beside = to_light - d * closest;
+        // The small term is below the rounding of `beside`. It keeps a ray through the light
+        // finite.
+        const Lanes miss_squared = dot(beside, beside) + 1e-15F * closest * closest;
+        const Equiangular equiangular(closest - fog.near, sqrt(miss_squared), length);
+        const FreeFlight<Lanes> flight(stage_.sigma_t.mean(), length);
+        const Lanes equiangular_density =
+            equiangular_samples * equiangular.density_times_r_squared();
+
+        std::array<Lanes, equiangular_samples + 1> steps;
+        for (int i = 0; i < equiangular_samples; ++i) {
+            steps[i] = equiangular.sample((u + i) * (1.0F / equiangular_samples));
+        }
+        steps.back() = flight.sample(u);
+        for (const Lanes& step : steps) {
+            const Lanes distance = fog.near + step, past = distance - closest;
+            const Lanes r_squared = miss_squared + past * past;
+            const Lanes r = sqrt(r_squared), inverse_r = 1 / r;
+            const Leg leg{c.target, (d * past - beside) * inverse_r, r};
+            const Mask open = corridor.open(leg, active && step >= 0 && step < length);
+
+            const Lanes falloff = is_quad_ ? max((height + climb * distance) * inverse_r, 0) : 1;
+            const Lanes phase = henyey_greenstein(stage_.g, -past * inverse_r);
+            const Lanes density = equiangular_density + flight.density(step) * r_squared;
+            const RgbLanes through =
+                transmittance(stage_, distance - eye_side + corridor.fog_length(leg));
+            const RgbLanes sample =
+                where(open, through * (intensity_ * stage_.sigma_s) * (falloff * phase / density));
+            if (c.block.add(sample, threshold_)) [[unlikely]] {
+                c.block.report(sink_, "fog", c.pass, sample,
+                               {{"camera_distance", distance},
+                                {"light_distance", r},
+                                {"cosine", -past * inverse_r},
+                                {"density", density / r_squared},
+                                {"transmittance", through.mean()}});
+                threshold_ = sink_.threshold();
+            }
+        }
+        return true;
+    }
+
+    // Reflection from one diffuse surface, which the `active` lanes see at `depth`.
+    void on_surface(const Connection& c, Mask active, Lanes depth, Lanes eye_fog,
+                    const Surface& surface, const Corridor& corridor) {
+        const Vec3Lanes position = c.ray.origin + c.ray.direction * depth;
+        const auto* sphere = std::get_if<Sphere>(&surface.shape);
+        const Vec3Lanes normal = sphere ? normalize(position - stage_.local(sphere->center))
+                                        : std::get<Quad>(surface.shape).normal.as<Lanes>();
+        const Lanes r = length(c.target - position);
+        const Leg leg{position, (c.target - position) * (1 / r), r};
+        const Lanes cosine =
+            dot(normal, leg.direction) * select(dot(normal, c.ray.direction) < 0, 1, -1);
+        const Lanes falloff = is_quad_ ? -dot(normal_, leg.direction) : 1;
+        const Mask open = corridor.open(leg, active && cosine > 0 && falloff > 0);
+        const RgbLanes through = transmittance(stage_, eye_fog + corridor.fog_length(leg));
+        const Rgbf reflected = intensity_ * (surface.material.color / pi).as<float>();
+        const RgbLanes sample = where(open, through * reflected * (cosine * falloff / (r * r)));
+        if (c.block.add(sample, threshold_)) [[unlikely]] {
+            c.block.report(sink_, "surface", c.pass, sample,
+                           {{"camera_distance", depth},
+                            {"light_distance", r},
+                            {"cosine", cosine},
+                            {"transmittance", through.mean()}});
+            threshold_ = sink_.threshold();
+        }
+    }
+
+private:
+    const Stage& stage_;
+    bool is_quad_;
+    Vec3f corner_, u_, v_, normal_;
+    Rgbf intensity_;
+    Sink& sink_;
+    float threshold_;
+};
+
+}  // namespace coarea

@@ -1,0 +1,80 @@
+// Visibility and fog along one leg of a family of paths, in lanes.
+#pragma once
+
+#include <coarea/kit/lanes.hpp>
+#include <coarea/kit/stage.hpp>
+
+namespace coarea {
+
+struct Leg {
+    Vec3Lanes origin, direction;  // on the stage; the direction has unit length
+    Lanes length;
+};
+
+inline RgbLanes transmittance(const Stage& stage, Lanes distance) {
+    COAREA_PART("lane transmittance");
+    const Lanes red = exp(distance * -stage.sigma_t.r);
+    if (stage.grey) return RgbLanes::grey(red);
+    return {red, exp(distance * -stage.sigma_t.g), exp(distance * -stage.sigma_t.b)};
+}
+
+class Corridor {
+public:
+    struct Ends {
+        int from = no_surface, to = no_surface;
+        bool outside_fog = true;        // whether either may be outside the fog's bounds
+        bool may_leave_inward = false;  // of `from`, if it is a sphere
+    };
+
+    Corridor(const Stage& stage, const Hull& hull, const Ends& ends)
+        : stage_(&stage),
+          ends_(ends),
+          obstacles_(stage.obstacles(hull, ends.from, ends.to, ends.may_leave_inward)),
+          clips_(ends.outside_fog && stage.bounds),
+          is_clear_(obstacles_.size() == 0) {}
+
+    bool is_clear() const { return is_clear_; }
+    bool is_all_fog() const { return !clips_; }
+    std::size_t size() const { return std::min(obstacles_.size(), most_in_lanes); }
+
+    // Those of the `active` lanes whose leg meets no surface.
+    Mask open(const Leg& leg, Mask active) const {
+        COAREA_PART("corridor");
+        if (obstacles_.size() > most_in_lanes) return open_by_hierarchy(leg, active);
+        Lanes reached = leg.length;
+        for (const auto& ball : obstacles_.balls) {
+            reached = ball.shape.distance(leg.origin, leg.direction, reached, ball.leaving);
+        }
+        // Each against the whole leg, so that no test waits for the one before.
+        for (const auto& flat : obstacles_.flats) {
+            reached = min(reached, flat.shape.distance(leg.origin, leg.direction, leg.length));
+        }
+        return active && reached >= leg.length;
+    }
+
+    Lanes fog_length(const Leg& leg) const {
+        if (!clips_) return leg.length;
+        return stage_->bounds->clip(leg.origin, leg.direction, {0, leg.length}).length();
+    }
+
+private:
+    // About where testing every shape in lanes costs as much as one Embree ray per lane.
+    static constexpr std::size_t most_in_lanes = 200;
+
+    [[gnu::noinline]] Mask open_by_hierarchy(Leg leg, Mask active) const {
+        const unsigned wanted = bits(active);
+        return Lanes::from([&](int lane) {
+                   if ((wanted >> lane & 1) == 0) return false;
+                   const Vec3 from = lane_of(leg.origin, lane) + stage_->scene.camera().position;
+                   const Vec3 to = from + lane_of(leg.direction, lane) * double{leg.length[lane]};
+                   return stage_->scene.visible({from, ends_.from}, {to, ends_.to});
+               }) > 0;
+    }
+
+    const Stage* stage_;
+    Ends ends_;
+    Obstacles obstacles_;
+    bool clips_, is_clear_;
+};
+
+}  // namespace coarea

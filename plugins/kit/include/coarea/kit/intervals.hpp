@@ -1,0 +1,69 @@
+// Error bars from replicas, and verdicts that stay honest while a film grows in stages.
+// The method is in docs/verdicts.md.
+#pragma once
+
+#include <coarea/gate.hpp>
+
+namespace coarea {
+
+// A mean, and what is known of its error.
+struct Estimate {
+    double mean = 0;
+    double variance = 0;          // of the mean; infinite if there is no error bar
+    double degrees = infinity;    // of freedom, of that variance
+    double third = 0;             // the mean's third cumulant
+    double unseen = 0;            // what one more sample of the film's largest weight would add
+    double unseen_if_sparse = 0;  // if many replicas saw nothing: the same, on every pixel at once
+    double bound = 0;             // a systematic error, as of a quadrature
+
+    static Estimate known(double value, double bound = 0) {
+        return {.mean = value, .bound = bound};
+    }
+    // `channel` is 0, 1 or 2, or `all_channels` for their mean.
+    static Estimate of(const Film& film, const Cell& cell, int channel);
+    static constexpr int all_channels = -1;
+
+    double spread() const { return variance + square(unseen); }
+};
+
+struct Interval {
+    double low, high;
+};
+
+// Each end is wrong with probability `alpha`: 0.005 gives the 99% interval.
+Interval ratio_interval(const Estimate& of, const Estimate& over, double alpha);
+
+// The claim that |of - over| <= tolerance * max(over, floor).
+struct Claim {
+    Estimate of, over;
+    double tolerance;
+    double floor = 0;
+
+    double scale() const { return max(over.mean, floor); }
+    double deviation() const { return (of.mean - over.mean) / scale(); }
+};
+
+struct Finding {
+    Verdict verdict;
+    // How many times the samples of both films a verdict needs, if the means stay as they are.
+    double shortfall;
+};
+
+// Judges the same claims again and again as their films grow. Over all looks together, true
+// claims FAIL, and a claim at its tolerance gets PASS, with a probability under 0.1%.
+class Judge {
+public:
+    // FAIL if any claim is refuted, and PASS if all are proved. No claims are INCONCLUSIVE.
+    Verdict look(const std::vector<Claim>& claims);
+
+    const std::vector<Finding>& findings() const { return findings_; }  // of the last look
+    std::size_t neediest() const;  // the undecided claim with the greatest shortfall
+    int looks() const { return looks_; }
+
+private:
+    std::vector<Finding> findings_;
+    int looks_ = 0;
+    int chances_ = 0;  // looks at which the intervals were narrow enough to PASS
+};
+
+}  // namespace coarea

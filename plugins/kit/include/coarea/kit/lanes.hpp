@@ -1,0 +1,132 @@
+// Lanes: as many floats as the instruction set of this build holds, with the operators of one.
+// Build a plugin that uses them with LANES, and the loader picks the widest build at run time.
+#pragma once
+
+#include <coarea/part.hpp>
+#include <coarea/vector.hpp>
+
+#define HWY_COMPILE_ONLY_STATIC
+#include <hwy/highway.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include <array>
+#include <cstdint>
+
+namespace coarea {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using FloatTag = hn::CappedTag<float, 16>;
+using BitsTag = hn::RebindToUnsigned<FloatTag>;
+inline constexpr int lane_count = hn::MaxLanes(FloatTag());
+
+struct Mask {
+    hn::Mask<FloatTag> raw;
+};
+
+struct Lanes {
+    hn::Vec<FloatTag> raw;
+
+    Lanes() : raw(hn::Zero(FloatTag())) {}
+    Lanes(float value) : raw(hn::Set(FloatTag(), value)) {}
+    Lanes(hn::Vec<FloatTag> vector) : raw(vector) {}
+
+    // Lane i holds value_of(i).
+    template <class Function>
+    static Lanes from(const Function& value_of) {
+        std::array<float, lane_count> values{};
+        for (int i = 0; i < lane_count; ++i) values[i] = static_cast<float>(value_of(i));
+        return hn::LoadU(FloatTag(), values.data());
+    }
+    std::array<float, lane_count> values() const {
+        std::array<float, lane_count> values;
+        hn::StoreU(raw, FloatTag(), values.data());
+        return values;
+    }
+    float operator[](int lane) const { return values()[lane]; }
+};
+using Vec3Lanes = Vector<Lanes>;
+using RgbLanes = Color<Lanes>;
+
+inline Vec3 lane_of(const Vec3Lanes& v, int lane) { return {v.x[lane], v.y[lane], v.z[lane]}; }
+
+inline Lanes operator+(Lanes a, Lanes b) { return hn::Add(a.raw, b.raw); }
+inline Lanes operator-(Lanes a, Lanes b) { return hn::Sub(a.raw, b.raw); }
+inline Lanes operator*(Lanes a, Lanes b) { return hn::Mul(a.raw, b.raw); }
+inline Lanes operator/(Lanes a, Lanes b) { return hn::Div(a.raw, b.raw); }
+inline Lanes operator-(Lanes a) { return -1.0F * a; }  // a product, so that it folds into an FMA
+
+inline Mask operator<(Lanes a, Lanes b) { return {hn::Lt(a.raw, b.raw)}; }
+inline Mask operator>(Lanes a, Lanes b) { return {hn::Gt(a.raw, b.raw)}; }
+inline Mask operator<=(Lanes a, Lanes b) { return {hn::Le(a.raw, b.raw)}; }
+inline Mask operator>=(Lanes a, Lanes b) { return {hn::Ge(a.raw, b.raw)}; }
+inline Mask operator==(Lanes a, Lanes b) { return {hn::Eq(a.raw, b.raw)}; }
+inline Mask operator&&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
+inline Mask operator||(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
+inline Mask operator!(Mask a) { return {hn::Not(a.raw)}; }
+
+inline Mask all_lanes() { return {hn::FirstN(FloatTag(), lane_count)}; }
+inline bool any(Mask mask) { return !hn::AllFalse(FloatTag(), mask.raw); }
+inline unsigned count(Mask mask) { return hn::CountTrue(FloatTag(), mask.raw); }
+inline unsigned bits(Mask mask) {  // bit i is lane i
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(FloatTag(), mask.raw, bytes.data());
+    return bytes[0] | unsigned{bytes[1]} << 8;
+}
+inline Lanes select(Mask mask, Lanes yes, Lanes no) {
+    return hn::IfThenElse(mask.raw, yes.raw, no.raw);
+}
+inline RgbLanes where(Mask mask, const RgbLanes& value) {  // zero in the other lanes
+    return {select(mask, value.r, 0), select(mask, value.g, 0), select(mask, value.b, 0)};
+}
+
+inline Lanes min(Lanes a, Lanes b) { return hn::Min(a.raw, b.raw); }
+inline Lanes max(Lanes a, Lanes b) { return hn::Max(a.raw, b.raw); }
+inline Lanes abs(Lanes a) { return hn::Abs(a.raw); }
+inline Lanes floor(Lanes a) { return hn::Floor(a.raw); }
+inline Lanes sqrt(Lanes a) { return hn::Sqrt(a.raw); }
+inline Lanes copysign(Lanes size, Lanes sign) { return hn::CopySign(size.raw, sign.raw); }
+inline Lanes exp(Lanes a) { return hn::Exp(FloatTag(), a.raw); }
+// Highway's version gives NaN for minus infinity.
+inline Lanes expm1(Lanes a) { return hn::Expm1(FloatTag(), max(a, -80).raw); }
+inline Lanes log1p(Lanes a) { return hn::Log1p(FloatTag(), a.raw); }
+inline Lanes sin(Lanes a) { return hn::Sin(FloatTag(), a.raw); }
+inline Lanes cos(Lanes a) { return hn::Cos(FloatTag(), a.raw); }
+// For y > 0: an angle between 0 and pi.
+inline Lanes atan2(Lanes y, Lanes x) {
+    const Lanes angle = hn::Atan(FloatTag(), (y / x).raw);
+    return select(angle < 0, angle + pi, angle);
+}
+
+// A random digital shift for each lane. It gives every pixel an independent copy of one
+// low-discrepancy coordinate, and keeps its stratification.
+class LaneShift {
+public:
+    LaneShift() : raw_(hn::Zero(BitsTag())) {}
+    LaneShift(Lanes x, Lanes y, std::uint64_t stream) {
+        COAREA_PART("lanes");
+        const auto all = [](std::uint64_t value) {
+            return hn::Set(BitsTag(), static_cast<std::uint32_t>(value));
+        };
+        const auto whole = [](Lanes value) {
+            return hn::BitCast(BitsTag(), hn::ConvertTo(hn::RebindToSigned<FloatTag>(), value.raw));
+        };
+        auto h = hn::Add(hn::Add(hn::ShiftLeft<16>(whole(y)), whole(x)), all(stream));
+        for (const std::uint32_t odd : {0x85ebca6bU, 0xc2b2ae35U}) {  // MurmurHash3's finaliser
+            h = hn::Mul(hn::Xor(h, hn::ShiftRight<16>(h)), all(odd));
+        }
+        raw_ = hn::Xor(hn::Xor(h, hn::ShiftRight<16>(h)), all(stream >> 32));
+    }
+
+    // Strictly between 0 and 1.
+    Lanes operator()(std::uint32_t coordinate) const {
+        const auto mantissa = hn::ShiftRight<9>(hn::Xor(raw_, hn::Set(BitsTag(), coordinate)));
+        const auto one_to_two = hn::Or(mantissa, hn::Set(BitsTag(), 0x3f800000U));
+        return Lanes(hn::BitCast(FloatTag(), one_to_two)) - (1 - 0x1p-24F);
+    }
+
+private:
+    hn::Vec<BitsTag> raw_;
+};
+
+}  // namespace coarea

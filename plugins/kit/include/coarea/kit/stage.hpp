@@ -1,0 +1,48 @@
+// The scene as wide kernels see it: in single precision, with the camera at the origin, so that
+// precision does not depend on where the scene sits.
+#pragma once
+
+#include <coarea/kit/hull.hpp>
+#include <coarea/scene/scene.hpp>
+
+namespace coarea {
+
+// The surfaces that some family of rays can meet.
+struct Obstacles {
+    struct Ball {
+        SphereOf<float> shape;
+        int surface;
+        bool leaving;
+    };
+    struct Flat {
+        QuadOf<float> shape;
+        int surface;
+    };
+    std::vector<Ball> balls;
+    std::vector<Flat> flats;  // in the scene's order
+
+    std::size_t size() const { return balls.size() + flats.size(); }
+};
+
+struct Stage {
+    explicit Stage(const Scene& source);
+
+    Vec3f local(const Vec3& point) const { return (point - scene.camera().position).as<float>(); }
+
+    // For rays that start on the surface `from` and end on `to`; either may be no_surface. Only a
+    // sphere that they start on can still block them, and not even that if they leave it outward.
+    Obstacles obstacles(const Hull& hull, int from, int to, bool may_leave_inward) const;
+    // Whether the shape may reach outside the fog's bounds.
+    bool sticks_out(const Shape& shape) const {
+        return scene.medium().bounds && !encloses(*scene.medium().bounds, bounding_box(shape));
+    }
+
+    const Scene& scene;
+    // The fog that the camera sees. There is none if the camera is in glass.
+    Rgbf sigma_s, sigma_t;
+    float g;
+    bool grey;  // extinction is the same in every channel
+    std::optional<BoxOf<float>> bounds;
+};
+
+}  // namespace coarea
