@@ -25,10 +25,6 @@ auto images_of(auto& film) {
     return images;
 }
 
-std::string digest_of(const Image& image) {
-    return digest(image.pixels.data(), image.pixels.size() * sizeof(Rgbf));
-}
-
 // Pixels outside the data window stay black, and those outside the display window are dropped.
 void read_images(const ImageReader& reader,
                  const std::vector<std::pair<ChannelTriple, Image*>>& images) {
@@ -66,7 +62,7 @@ Film read_full(const ImageReader& reader) {
         images.emplace_back(named_channels(reader.layout().channels, prefix), image);
     }
     read_images(reader, images);
-    if (digest_of(film.mean) != reader.layout().attributes.at("coarea:hash").text()) {
+    if (digest(film.mean) != reader.layout().attributes.at("coarea:hash").text()) {
         throw Error("its pixels have changed since it was written");
     }
     return film;
@@ -99,7 +95,7 @@ public:
                            {},
                            Node::map({{"compression", "rle"},
                                       {"coarea:version", format_version},
-                                      {"coarea:hash", digest_of(film.mean)},
+                                      {"coarea:hash", digest(film.mean)},
                                       {"coarea:metadata", to_json(film.metadata)},
                                       {"coarea:film", to_json(replica_data(film))}})};
         const auto images = images_of(film);
