@@ -10,6 +10,6 @@ target_link_libraries(coarea-host PUBLIC coarea::scene PRIVATE TBB::tbb)
 file(GLOB_RECURSE commands CONFIGURE_DEPENDS coarea/*.cpp)
 list(FILTER commands EXCLUDE REGEX "_test\\.cpp$")
 add_executable(coarea ${commands})
-target_link_libraries(coarea PRIVATE coarea-host Boost::program_options)
+target_link_libraries(coarea PRIVATE coarea-host coarea::kit Boost::program_options)
 
 coarea_add_test(host SOURCES ${tests} LIBRARIES coarea-host)

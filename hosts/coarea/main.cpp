@@ -20,6 +20,7 @@ constexpr std::array commands{
     Command{"render", render_command, "render a scene with one integrator"},
     Command{"compare", compare_command, "divide one integrator's film by another's"},
     Command{"run", run_command, "run experiments"},
+    Command{"film", film_command, "measure, compare, convert and merge film files"},
     Command{"plugins", plugins_command, "list the plugins, or describe one"},
 };
 

@@ -1,0 +1,23 @@
+// Small pieces that the film jobs share.
+#pragma once
+
+#include <coarea/image.hpp>
+#include <coarea/node.hpp>
+
+namespace coarea {
+
+inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
+// With the weights of Rec. 709. It is finite only if every channel is.
+template <class Value>
+double luminance(const Color<Value>& c) {
+    return 0.2126 * c.r + 0.7152 * c.g + 0.0722 * c.b;
+}
+
+inline bool is_finite(const Rgbf& pixel) { return std::isfinite(luminance(pixel)); }
+inline bool is_black(const Rgbf& pixel) { return pixel.r == 0 && pixel.g == 0 && pixel.b == 0; }
+
+inline Node to_node(const Rgb& c) { return Node::list({c.r, c.g, c.b}); }
+inline Node to_node(const Rect& r) { return Node::list({r.x, r.y, r.width, r.height}); }
+
+}  // namespace coarea
