@@ -61,7 +61,7 @@ void require_consistent(const Film& film) {
     }
     const auto require_replicas = [&](const Cell& cell, bool may_be_groups) {
         const std::size_t count = cell.replicas.size();
-        if (count != film.passes.size() && !(may_be_groups && count == film.groups.size())) {
+        if (count != film.passes.size() && (!may_be_groups || count != film.groups.size())) {
             throw Error("{} has {} replicas, not {}", cell.name, count, film.passes.size());
         }
     };
