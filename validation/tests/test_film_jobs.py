@@ -127,6 +127,10 @@ def test_waist_is_measured_on_the_rows_of_the_second_film(films):
     assert a["peak"] == approx({"median": 3, "min": 2, "max": 4})
     assert b["fwhm"] == approx({"median": 5, "min": 4.5, "max": 7})
     assert films.json("waist", "b.pgr", "--region", "0,0,64,2")["rows"] == [0, 0]
+    for name in ["a.pgr", "b.pgr"]:
+        films.pgr(name, films.pixels(name).swapaxes(0, 1))
+    turned = films.json("waist", "a.pgr", "b.pgr", "--columns", "--region", "1,0,5,64")
+    assert (turned["columns"], turned["films"]) == ([2, 4], [a, b])
     assert "no lit pixel" in films.refusal("waist", "b.pgr", "--region", "0,0,5,5")
     flat = films.json("waist", films.pgr("flat.pgr", np.ones((3, 8, 3))))["films"][0]
-    assert flat["fwhm"]["median"] is None and flat["rows_without_width"] == 3
+    assert flat["fwhm"]["median"] is None and flat["without_width"] == 3
