@@ -50,6 +50,9 @@ public:
             band.sums.resize(static_cast<std::size_t>(window_.width) * band_rows);
             for (std::size_t i = starts[index]; i < starts[index + 1]; ++i) {
                 const auto& [absolute, value] = entries[order[i]];
+                const Pixel ahead =
+                    entries[order[std::min<std::size_t>(i + 32, starts[index + 1] - 1)]].pixel;
+                __builtin_prefetch(&band.sums[offset({ahead.x - window_.x, ahead.y - window_.y})]);
                 if (!std::isfinite(value.sum())) throw NonFiniteSample(absolute);
                 const Pixel pixel{absolute.x - window_.x, absolute.y - window_.y};
                 const Color<Wide> term{to_fixed(value.r * quanta), to_fixed(value.g * quanta),

@@ -88,9 +88,13 @@ Estimate Estimate::of(const Film& film, const Cell& cell, int channel) {
         // Weights are kept for the mean of the channels; this one's share is the whole film's.
         Rgb colour;
         for (const Rgb& replica : film.frame().replicas) colour += replica;
-        const double weight = film.largest_weights.front() * value(colour) / colour.mean();
-        estimate.unseen = weight / (total * static_cast<double>(cell.area));
-        if (4 * zeros > count) estimate.unseen_if_sparse = weight / total;
+        const double per_pass = value(colour) / (colour.mean() * total);
+        // A cell with 1 / n of the pixels can expect to hold one of the n largest.
+        const auto& weights = film.largest_weights;
+        const auto rank =
+            std::min<std::size_t>(film.mean.bounds().area() / cell.area, weights.size());
+        estimate.unseen = weights[rank - 1] * per_pass / static_cast<double>(cell.area);
+        if (4 * zeros > count) estimate.unseen_if_sparse = weights[0] * per_pass;
     }
     return estimate;
 }

@@ -91,10 +91,10 @@ BranchTable::BranchTable(const Scene& scene, const std::vector<Pairing>& pairs,
                 const double share = 1e-7 + (is_last ? mid.share_from(chords) : mid.share(chords));
                 const double energy = intensity * mid.solid_angle * share;
                 // Stratified error grows with a sheet's energy, and with how far it moves to the
-                // next one; this density balances the two.
+                // next one; the powers that balance the two were found by measurement.
                 const double speed =
                     0.3 + abs(high.exit_direction(chords) - low.exit_direction(chords)) / bin_width;
-                distribution_.add(std::cbrt(square(energy) * speed));
+                distribution_.add(sqrt(energy) * std::cbrt(speed));
             }
         }
     }

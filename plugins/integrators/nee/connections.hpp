@@ -36,7 +36,7 @@ struct Connection {
 
 class Connector {
 public:
-    static constexpr int equiangular_samples = 3;  // for each free-flight sample
+    static constexpr int equiangular_samples = 7;  // for each free-flight sample
 
     // `weight` makes up for the passes in which this light is not used.
     Connector(const Stage& stage, const Light& light, float weight, Sink& sink)

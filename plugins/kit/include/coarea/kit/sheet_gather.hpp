@@ -108,7 +108,7 @@ private:
     static constexpr float half_width = PixelBlock::width / 2.0F;
     static constexpr float half_height = PixelBlock::height / 2.0F;
     static constexpr float margin = 1;  // pixels. Without it, 1 / J is unbounded next door
-    static constexpr int samples_per_fold = 1;
+    static constexpr int samples_per_fold = 2;
 
     const Corridor& last_leg(int index) {
         std::optional<Corridor>& leg = last_legs_[index];
@@ -158,7 +158,8 @@ private:
                 sheet.fold(line, line));
             const Mask active = warp.measure() > 0;
             if (!any(active)) continue;
-            const Lanes offset = warp.sample((warped + i) / samples_per_fold);
+            const Lanes turned = warped + static_cast<float>(i) / samples_per_fold;
+            const Lanes offset = warp.sample(turned - floor(turned));
             CameraRay ray =
                 view_.raw_ray(select(along_x, x + offset, x), select(along_x, y, y + offset));
             const Lanes stretch = length(ray.direction);

@@ -1,0 +1,8 @@
+# Swept sheets and a light tracer share no estimator code, and must give the same caustic.
+scene: ../../scenes/demo.yaml
+budget: 25
+films:
+  hourglass: {integrator: hourglass, passes: 8192}
+  light: {integrator: light}
+gates:
+  - {gate: ratio, of: hourglass, over: light, tolerance: 0.0025}
