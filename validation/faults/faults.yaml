@@ -5,7 +5,7 @@ faulty-cone:
   faults:
     crossed-sheets: divides by the sheets that crossed, not by those drawn
     clamped-cosine: clamps cos(theta) to 0.9999
-    sheet-cutoff: drops crossings whose cosine with the sheet's normal is under 0.001
+    sheet-cutoff: drops crossings whose cosine with the sheet's normal is under 0.1
 faulty-nee:
   scene: scenes/quad.yaml
   reference: nee

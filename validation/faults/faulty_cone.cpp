@@ -1,10 +1,20 @@
-// Airlight of point lights, from fresh cones about the vertical for each ray.
+// Airlight of point lights, from fresh cones about the vertical for each ray. Where a ray grazes
+// its cone the weight has no bound, so that part is left to a connection to the light.
 #include "faulty.hpp"
 
 namespace coarea {
 namespace {
 
 enum class Fault : std::uint8_t { none, crossed_sheets, clamped_cosine, sheet_cutoff };
+
+// Of the cone through the end of `arm`, for a ray along d.
+double jacobian(const Vec3& arm, const Vec3& d) {
+    return abs(arm.y * dot(arm, d) - d.y * dot(arm, arm)) / length(arm);
+}
+
+bool grazes(const Vec3& arm, const Vec3& d) {
+    return jacobian(arm, d) < 0.1 * std::hypot(arm.x, arm.z);
+}
 
 class FaultyCone final : public Faulty<Fault> {
 public:
@@ -17,7 +27,7 @@ public:
         const auto hit = scene.intersect(ray);
         const Span<double> fog = scene.fog_along(ray, hit ? hit->distance : infinity);
         const double offset = sampler.next();
-        Rgb total;
+        Rgb total = has(Fault::sheet_cutoff) ? Rgb{} : connect(scene, ray, sampler);
         for (const Light& light : scene.lights()) {
             if (light.quad) continue;
             Rgb sum;
@@ -34,6 +44,16 @@ public:
     }
 
 private:
+    static Rgb connect(const Scene& scene, const Ray& ray, Sampler& sampler) {
+        const auto scatter = scene.sample_scatter(ray, sampler);
+        if (!scatter) return {};
+        const LightSample light = scene.sample_light(scatter->position, sampler);
+        if (!light.light || light.light->quad) return {};
+        if (!grazes(scatter->position - light.position, ray.direction)) return {};
+        return scatter->weight * scatter->phase(light.direction) * light.weight *
+               scene.transmittance(scatter->position, light.position, sampler);
+    }
+
     Rgb gather(const Scene& scene, const Ray& ray, Span<double> fog, const Light& light,
                double theta, Sampler& sampler) const {
         const double limit = has(Fault::clamped_cosine) ? 0.9999 : 1;
@@ -45,18 +65,16 @@ private:
         const double q = -(b + std::copysign(sqrt(b * b - a * c), b));
 
         const Medium& medium = scene.medium();
+        const double density = 1 / (pi * std::sin(theta));  // in mu
         Rgb sum;
         for (const double s : {q / a, c / q}) {
             const Vec3 arm = o + d * s;
-            if (!(s > fog.near && s < fog.far) || arm.y * mu < 0) continue;
-            const double t = length(arm), cosine = dot(arm, d) / t;
-            const double jacobian = t * abs(mu * cosine - d.y);
-            if (has(Fault::sheet_cutoff) && jacobian < 1e-3 * t * std::sin(theta)) continue;
+            if (!(s > fog.near && s < fog.far) || arm.y * mu < 0 || grazes(arm, d)) continue;
             sum += scene.transmittance(light.position, ray.at(s), sampler) *
-                   medium.transmittance(s - fog.near) * (medium.phase(-cosine) / jacobian);
+                   medium.transmittance(s - fog.near) *
+                   (medium.phase(-dot(normalize(arm), d)) / (density * jacobian(arm, d)));
         }
-        const double density = 1 / (pi * std::sin(theta));  // in mu
-        return light.emission * medium.sigma_s * sum / density;
+        return light.emission * medium.sigma_s * sum;
     }
 };
 

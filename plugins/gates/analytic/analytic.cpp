@@ -68,9 +68,9 @@ class Analytic final : public KnownAnswers {
         // The quads are large, so that a tracer that samples no light still finds them.
         const Lamp level{emission, {0.3, 0.7, -1.5}, {2, 0, 0}, {0, 0, 1.4}};
         const Lamp tilted{emission, {0.5, 0.3, -3.2}, {3.6, 0, 0.4}, {0, 3.6, 0.3}};
-        std::vector<Case> all{probed("point", {wide, everywhere, {point}}),
+        std::vector<Case> all{probed("point", {wide, layer, {point}}),
                               probed("quad", {wide, layer, {tilted}})};
-        add_axes(all, "point", {parallel, layer, {point}}, pixel_slack);
+        add_axes(all, "point", {parallel, everywhere, {point}}, pixel_slack);
         add_axes(all, "quad", {parallel, layer, {level}}, pixel_slack);
 
         // A needle meets fog only within a degree of an axis through the lamp. Few light paths

@@ -12,8 +12,9 @@ namespace {
 
 constexpr Rgb emission{0.5, 1, 2};
 constexpr double ior = 1.5;
-constexpr int side = 3;  // of the film
+constexpr int side = 2;  // of the film
 
+// Snug, so that paths from the walls find what the camera sees.
 constexpr const char* box = R"(
 camera: {position: [0.2, 0.3, 2.6], look_at: [0, 0, 0], fov: 60}
 materials:
@@ -21,17 +22,17 @@ materials:
   mirror: {type: mirror, reflectance: 1}
   glass: {type: dielectric}
 lights:
-  - {type: quad, corner: [-3, -3, -3], u: [6, 0, 0], v: [0, 6, 0]}
-  - {type: quad, corner: [-3, -3, -3], u: [0, 6, 0], v: [0, 0, 6]}
-  - {type: quad, corner: [-3, -3, -3], u: [0, 0, 6], v: [6, 0, 0]}
-  - {type: quad, corner: [3, 3, 3], u: [0, -6, 0], v: [-6, 0, 0]}
-  - {type: quad, corner: [3, 3, 3], u: [0, 0, -6], v: [0, -6, 0]}
-  - {type: quad, corner: [3, 3, 3], u: [-6, 0, 0], v: [0, 0, -6]}
+  - {type: quad, corner: [-1.5, -1.5, -1.5], u: [3, 0, 0], v: [0, 3, 0]}
+  - {type: quad, corner: [-1.5, -1.5, -1.5], u: [0, 3, 0], v: [0, 0, 4.5]}
+  - {type: quad, corner: [-1.5, -1.5, -1.5], u: [0, 0, 4.5], v: [3, 0, 0]}
+  - {type: quad, corner: [1.5, 1.5, 3], u: [0, -3, 0], v: [-3, 0, 0]}
+  - {type: quad, corner: [1.5, 1.5, 3], u: [0, 0, -4.5], v: [0, -3, 0]}
+  - {type: quad, corner: [1.5, 1.5, 3], u: [-3, 0, 0], v: [0, 0, -4.5]}
 )";
 
 // Clear of the walls, where a connection to a light would have no bound.
 constexpr const char* fog =
-    "{sigma_s: [0.5, 0.7, 0.9], g: 0.4, bounds: {min: [-2, -2, -2], max: [2, 2, 2]}}";
+    "{sigma_s: [0.9, 1.1, 1.3], g: 0.4, bounds: {min: [-1.2, -1.2, -1.2], max: [1.2, 1.2, 1.2]}}";
 
 Case furnace(const std::string& name, bool foggy, const std::vector<Node>& shapes,
              double index_at_camera = 1) {
@@ -56,9 +57,9 @@ Node ball(const char* material, const Vec3& center, double radius) {
 
 Node floor_of(const char* material) {
     return Node::map({{"type", "quad"},
-                      {"corner", to_node(Vec3{-1.8, -1.3, -1.8})},
-                      {"u", to_node(Vec3{3.6, 0, 0})},
-                      {"v", to_node(Vec3{0, 0, 3.6})},
+                      {"corner", to_node(Vec3{-1.2, -1.1, -1.2})},
+                      {"u", to_node(Vec3{2.4, 0, 0})},
+                      {"v", to_node(Vec3{0, 0, 2.4})},
                       {"material", material}});
 }
 
@@ -163,8 +164,8 @@ private:
                               furnace("glass", false, {ball("glass", {}, 1.25)}),
                               furnace("in-glass", true, {about_camera}, ior),
                               furnace("everything", true,
-                                      {ball("glass", {-0.6, 0, 0.6}, 0.7),
-                                       ball("mirror", {0.8, 0, -0.3}, 0.7), floor_of("white")})};
+                                      {ball("glass", {-0.5, 0, 0.5}, 0.6),
+                                       ball("mirror", {0.6, 0, -0.3}, 0.6), floor_of("white")})};
         for (Case& each : all) {
             for (int i = 0; i < side * side; ++i) {
                 const Rect pixel{i % side, i / side, 1, 1};

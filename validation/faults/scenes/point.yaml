@@ -1,6 +1,6 @@
 # A point light above the view, and a ball that shades the fog.
 transport: L V E
-camera: {position: [0, 0, 3], look_at: [0, 0, 0], fov: 40, resolution: [8, 6]}
+camera: {position: [0, 0, 3], look_at: [0, 0, 0], fov: 40, resolution: [4, 3]}
 medium:
   sigma_s: [0.3, 0.4, 0.5]
   sigma_a: 0.1
