@@ -69,7 +69,8 @@ private:
         Rgb sum;
         for (const double s : {q / a, c / q}) {
             const Vec3 arm = o + d * s;
-            if (!(s > fog.near && s < fog.far) || arm.y * mu < 0 || grazes(arm, d)) continue;
+            const bool in_fog = s > fog.near && s < fog.far;
+            if (!in_fog || arm.y * mu < 0 || grazes(arm, d)) continue;
             sum += scene.transmittance(light.position, ray.at(s), sampler) *
                    medium.transmittance(s - fog.near) *
                    (medium.phase(-dot(normalize(arm), d)) / (density * jacobian(arm, d)));
