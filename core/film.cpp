@@ -8,6 +8,17 @@ std::int64_t Region::area() const {
     return mask.empty() ? bounds.area() : std::count(mask.begin(), mask.end(), true);
 }
 
+Rgb mean_over(const Image& image, const Region& region) {
+    const auto [left, top, width, height] = region.bounds;
+    Rgb sum;
+    for (int y = top; y < top + height; ++y) {
+        for (int x = left; x < left + width; ++x) {
+            if (region.mask.empty() || region.contains({x, y})) sum += image.at(x, y).as<double>();
+        }
+    }
+    return sum / static_cast<double>(region.area());
+}
+
 std::vector<Region> tile_grid(int width, int height) {
     const double side = max(1, std::max(width, height) / 8.0);
     const auto edges = [side](int extent) {
@@ -49,6 +60,19 @@ Cell Film::frame() const {
         }
     }
     return frame;
+}
+
+std::vector<std::string> integral_differences(const Node& a, const Node& b) {
+    const Node &first = a.at("integral"), &second = b.at("integral");
+    std::vector<std::string> found = differences(first.at("scene"), second.at("scene"));
+    if (first.at("paths").text() != second.at("paths").text()) {
+        found.push_back(fmt::format("paths: \"{}\" against \"{}\"", a.at("transport").text(),
+                                    b.at("transport").text()));
+    }
+    for (const std::string& crop : differences(first.at("window"), second.at("window"))) {
+        found.push_back("crop" + crop);
+    }
+    return found;
 }
 
 }  // namespace coarea

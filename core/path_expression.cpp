@@ -171,10 +171,23 @@ private:
 
 }  // namespace
 
-PathSet PathSet::parse(const std::string& expression, std::shared_ptr<const Alphabet> alphabet) {
+PathSet PathSet::parse(const std::string& expression,
+                       const std::shared_ptr<const Alphabet>& alphabet) {
     try {
-        const Automaton automaton = Parser(expression, *alphabet).parse();
-        return {std::move(alphabet), automaton};
+        // & and - join whole expressions, from the left. Names may hold either sign.
+        std::vector<std::string> terms{"&"};
+        bool in_name = false;
+        for (const char c : expression) {
+            in_name = c == '<' || (in_name && c != '>');
+            if (!in_name && (c == '&' || c == '-')) terms.emplace_back();
+            terms.back() += c;
+        }
+        std::optional<PathSet> whole;
+        for (const std::string& term : terms) {
+            const PathSet next(alphabet, Parser(term.substr(1), *alphabet).parse());
+            whole = !whole ? next : term[0] == '&' ? *whole & next : *whole - next;
+        }
+        return *whole;
     } catch (const Error& error) {
         throw Error("transport \"{}\": {}", expression, error.what());
     }

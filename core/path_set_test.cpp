@@ -25,6 +25,7 @@ TEST_CASE("equal sets have equal digests, however they are written") {
     CHECK(same("L S E", "L (R|T|M) E"));
     CHECK(same("L V{0} E", "L E"));
     CHECK(same("L (V+)? E", "L V* E"));
+    CHECK(same("L V+ E & P .* E - L V E", "P V V+ E"));
     CHECK_FALSE(same("L V+ E", "L V* E"));
     CHECK_FALSE(same("L T<ball> E", "L T E"));
 }

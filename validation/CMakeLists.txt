@@ -1,1 +1,2 @@
 add_subdirectory(faults EXCLUDE_FROM_ALL)
+add_subdirectory(fixtures EXCLUDE_FROM_ALL)

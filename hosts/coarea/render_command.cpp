@@ -50,8 +50,11 @@ int render_command(const Words& words) {
     outputs.reserve(files.size());
     for (const std::string& file : files) outputs.emplace_back(registry, file);
 
+    double finishing = 6e-8;  // seconds per pixel, to develop the film and then to write it
+    for (const FilmOutput& output : outputs) finishing += output.seconds_per_pixel();
     render.advance(options.passes.value_or(options.seconds ? max_passes : default_passes),
-                   start + options.seconds.value_or(infinity));
+                   start + options.seconds.value_or(infinity) -
+                       finishing * static_cast<double>(render.pixels()));
     const Film film = std::move(render).film();
     for (const FilmOutput& output : outputs) output.write(film);
     fmt::print(stderr, "{} passes in {:.2f} s{}{}{}\n", film.total_passes(),

@@ -10,12 +10,15 @@ namespace coarea {
 int run_command(const Words& words) {
     const Arguments arguments(
         words, "coarea run EXPERIMENT... [OPTION...]",
-        with_render_options({{"out", "DIR", "Write films, pictures and results here."},
-                             {"json", "", "Print the results as JSON."},
-                             {"pin", "", "Record the hashes that identity gates will expect."}}));
+        with_render_options(
+            {{"out", "DIR", "Write films, pictures and results here."},
+             {"json", "", "Print the results as JSON."},
+             {"same-integral", "", "Divide films although their fingerprints differ."},
+             {"pin", "", "Record the hashes that identity gates will expect."}}));
     const Words& files = arguments.operands(1, words.size());
     RunOptions options = read_render_options(arguments);
     options.pin = arguments.has("pin");
+    options.same_integral = arguments.has("same-integral");
     Registry registry = Registry::standard();
     Workers workers(read_threads(arguments));
 

@@ -10,10 +10,13 @@ namespace {
 constexpr std::size_t max_points = 10'000;
 
 // A gate entry is its plugin's settings, with `gate` for `type`, and perhaps a name.
-std::unique_ptr<Gate> make_gate(const Node& entry, Registry& registry) {
+std::unique_ptr<Gate> make_gate(const Node& entry, const RunOptions& options, Registry& registry) {
     Node settings = Node::map({{"type", entry.at("gate")}});
     for (const Node& item : entry.entries()) {
         if (item.key() != "gate" && item.key() != "name") settings.set(item.key(), item);
+    }
+    if (options.same_integral && lower_case(entry.at("gate").text()) == "ratio") {
+        settings.set("same_integral", true);
     }
     return registry.make<Gate>(settings);
 }
@@ -85,7 +88,7 @@ void Experiment::check(const Point& point) const {
     if (gates.items().empty() && (films.entries().empty() || point.options.out.empty())) {
         point.yaml.fail("nothing to do: give gates, or films and --out");
     }
-    for (const Node& entry : gates.items()) make_gate(entry, registry_);
+    for (const Node& entry : gates.items()) make_gate(entry, point.options, registry_);
     Studio(point.yaml, point.options, registry_, workers_).check();
 }
 
@@ -100,7 +103,7 @@ std::vector<GateResult> Experiment::run(
         Node all = Node::list();
         const Node gates = yaml.get("gates");
         for (const Node& entry : gates.items()) {
-            const auto gate = make_gate(entry, registry_);
+            const auto gate = make_gate(entry, options, registry_);
             GateResult result{unique_name(entry.get("name", gate->name()).text(), studio.figures()),
                               gate->settings(), sweep};
             try {

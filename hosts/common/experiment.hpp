@@ -19,6 +19,7 @@ struct RunOptions {
     std::optional<Rect> crop;
     std::string out;  // the folder for films and pictures; none are written if it is empty
     bool pin = false;
+    bool same_integral = false;
 };
 
 struct GateResult {

@@ -14,6 +14,7 @@ public:
     // `settings` are the format plugin's parameters.
     FilmOutput(Registry& registry, std::string file, Node settings = Node::map());
     void write(const Film& film) const;
+    double seconds_per_pixel() const { return format_->seconds_per_pixel(); }
     const std::string& file() const { return file_; }
 
 private:

@@ -3,17 +3,6 @@
 namespace coarea {
 namespace {
 
-Rgb mean_over(const Image& image, const Region& region) {
-    const auto [left, top, width, height] = region.bounds;
-    Rgb sum;
-    for (int y = top; y < top + height; ++y) {
-        for (int x = left; x < left + width; ++x) {
-            if (region.mask.empty() || region.contains({x, y})) sum += image.at(x, y).as<double>();
-        }
-    }
-    return sum / static_cast<double>(region.area());
-}
-
 Cell cell_of_groups(const Film& film, const Region& region) {
     Cell cell{region.name, region.bounds, region.area()};
     for (const Image& group : film.groups) cell.replicas.push_back(mean_over(group, region));

@@ -64,7 +64,7 @@ void require_same_integral(const std::string& file, const Node& metadata,
     const Node *own = metadata.find("fingerprint"), *other = other_metadata.find("fingerprint");
     if (!own || !other || own->text() == other->text()) return;
     throw Error("{} and {} are films of different integrals: {}", file, other_file,
-                join(differences(metadata.get("integral"), other_metadata.get("integral")), "; "));
+                join(integral_differences(metadata, other_metadata), "; "));
 }
 
 void MergedMetadata::add(const std::string& file, const Film& film) {

@@ -28,6 +28,7 @@ public:
 
     std::int64_t passes() const { return passes_; }
     int replicas() const { return recipe_.replicas; }
+    std::int64_t pixels() const { return task_.window.area(); }
     double work() const;
     Film film() const&;
     Film film() &&;

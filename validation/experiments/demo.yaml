@@ -2,7 +2,7 @@
 scene: ../../scenes/demo.yaml
 budget: 25
 films:
-  hourglass: {integrator: hourglass, passes: 8192}
+  hourglass: {integrator: hourglass, passes: 16384}
   light: {integrator: light}
 gates:
   - {gate: ratio, of: hourglass, over: light, tolerance: 0.0025}

@@ -23,6 +23,8 @@ struct Region {
     std::int64_t area() const;
 };
 
+Rgb mean_over(const Image& image, const Region& region);
+
 // A tile or region of a film.
 struct Cell {
     std::string name;
@@ -54,5 +56,8 @@ struct Film {
     std::int64_t group_passes(std::size_t group) const;
     Cell frame() const;  // the whole film as one cell; it has no replicas if the film is bare
 };
+
+// How the integrals differ that two films' metadata describe. Both must have an `integral`.
+std::vector<std::string> integral_differences(const Node& a, const Node& b);
 
 }  // namespace coarea

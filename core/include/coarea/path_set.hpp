@@ -56,7 +56,8 @@ public:
     static constexpr State dead = -1;  // no continuation is accepted
 
     PathSet(std::shared_ptr<const Alphabet> alphabet, const Automaton& automaton);
-    static PathSet parse(const std::string& expression, std::shared_ptr<const Alphabet> alphabet);
+    static PathSet parse(const std::string& expression,
+                         const std::shared_ptr<const Alphabet>& alphabet);
 
     State start() const { return accepting_.empty() ? dead : 0; }
     State step(State state, Symbol symbol) const {

@@ -1,3 +1,4 @@
+#include "coarea/comparison.hpp"
 #include "coarea/film/jobs.hpp"
 #include "coarea/film/maps.hpp"
 #include "common/experiment.hpp"
@@ -8,25 +9,14 @@ int film_ratio(const Words& words) {
     Invocation call(words,
                     "coarea film ratio A B [OPTION...]\n"
                     "Divides film A by B. For several runs on a side, quote a pattern: 'a-*.pfm'.",
-                    {{"tolerance", "T", "Of the whole frame's ratio. Default 0.0025."},
-                     {"gate", "YAML", "Other parameters of the ratio gate, as a map."},
-                     {"same-integral", "", "Divide although the fingerprints differ."}},
-                    "A .png of the ratio.");
+                    with_ratio_options({}), "A .png of the ratio.");
     const Arguments& arguments = call.arguments();
     const Words& sides = arguments.operands(2, 2);
     if (call.output()) require_png(*call.output());
-    Node gate = arguments.has("gate") ? parse_yaml(arguments.get("gate").text(), "--gate") : Node();
-    gate.set("gate", "ratio");
-    gate.set("of", "a");
-    gate.set("over", "b");
-    if (arguments.has("tolerance")) gate.set("tolerance", arguments.get("tolerance"));
-    if (arguments.has("same-integral")) gate.set("same_integral", true);
     const auto film = [&](const std::string& pattern) {
         return Node::map({{"files", Node::list_of(call.matching(pattern))}});
     };
-    const Node yaml =
-        Node::map({{"films", Node::map({{"a", film(sides[0])}, {"b", film(sides[1])}})},
-                   {"gates", Node::list({gate})}});
+    const Node yaml = comparison(arguments, film(sides[0]), film(sides[1]));
 
     Workers workers(1);
     const Experiment experiment(yaml, {}, call.registry(), workers);

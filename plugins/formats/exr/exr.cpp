@@ -89,6 +89,8 @@ public:
         }
     }
 
+    double seconds_per_pixel() const override { return 1.5e-7; }
+
     void write(const Film& film, const std::string& file) const override {
         // Run lengths remove black surroundings. Deflate gains little more on noise, and is slow.
         ImageLayout layout{film.mean.bounds(),

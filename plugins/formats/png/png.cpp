@@ -63,6 +63,8 @@ public:
             "a PNG is tone-mapped to 8 bits and holds no radiance; use the EXR, PFM or PGR");
     }
 
+    double seconds_per_pixel() const override { return 7e-8; }
+
     void write(const Film& film, const std::string& file) const override {
         const Image& image = film.mean;
         const bool mapped = tone_() != "none";

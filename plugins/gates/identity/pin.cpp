@@ -23,8 +23,7 @@ std::vector<std::string> differing(const Node& pin, const Node& other,
 }  // namespace
 
 Node pin_of(const Film& film) {
-    const std::vector<Rgbf>& pixels = film.mean.pixels;
-    Node pin = Node::map({{"hash", digest(pixels.data(), pixels.size() * sizeof(Rgbf))}});
+    Node pin = Node::map({{"hash", digest(film.mean)}});
     for (const char* key : {"build", "seed", "passes", "replicas", "fingerprint"}) {
         pin.set(key, film.metadata.get(key));
     }

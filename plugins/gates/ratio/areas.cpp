@@ -33,17 +33,15 @@ Region read_region(const Node& entry, const Rect& frame, Bench& bench) {
     return {entry.key(), bounds};
 }
 
-// The mean over a region of the pixels, or of their squares.
-Rgb mean_over(const Image& image, const Region& region, bool squared = false) {
-    Rgb sum;
-    const Rect& bounds = region.bounds;
-    for (int y = bounds.y; y < bounds.y + bounds.height; ++y) {
-        for (int x = bounds.x; x < bounds.x + bounds.width; ++x) {
-            const Rgb value = image.at(x, y).as<double>();
-            if (region.contains({x, y})) sum += squared ? value * value : value;
-        }
+// Of the mean over a region, given each pixel's independent standard error.
+Rgb variance_over(const Image& errors, const Region& region) {
+    const auto [left, top, width, height] = region.bounds;
+    Image squares = Image::black(width, height);
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) squares.at(x, y) = square(errors.at(left + x, top + y));
     }
-    return sum / static_cast<double>(region.area());
+    return mean_over(squares, {"", squares.bounds(), region.mask}) /
+           static_cast<double>(region.area());
 }
 
 // The three channels, and then their mean.
@@ -62,10 +60,7 @@ std::array<Estimate, 4> estimates(const Film& film, const Area& area) {
     const Rgb mean = mean_over(film.mean, area.region);
     Rgb bounds, variances = Rgb::grey(stated ? 0 : infinity);
     if (bound != film.layers.end()) bounds = mean_over(bound->second, area.region);
-    if (noise != film.layers.end()) {
-        variances =
-            mean_over(noise->second, area.region, true) / static_cast<double>(area.region.area());
-    }
+    if (noise != film.layers.end()) variances = variance_over(noise->second, area.region);
     for (int c = 0; c < 3; ++c)
         found[c] = {.mean = mean[c], .variance = variances[c], .bound = bounds[c]};
     found[3] = {.mean = mean.mean(), .variance = variances.mean(), .bound = bounds.mean()};

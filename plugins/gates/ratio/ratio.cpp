@@ -102,18 +102,10 @@ private:
 
     // Refuses films of different integrals. Returns what the verdict must say about them.
     std::string check_integrals(const Film& of, const Film& over) const {
-        const Node *a = of.metadata.find("integral"), *b = over.metadata.find("integral");
-        if (!a || !b)
+        if (!of.metadata.find("integral") || !over.metadata.find("integral")) {
             return "a film does not record its integral, so they are taken to be the same";
-        std::vector<std::string> found = differences(a->at("scene"), b->at("scene"));
-        if (a->at("paths").text() != b->at("paths").text()) {
-            found.push_back(fmt::format("paths: \"{}\" against \"{}\"",
-                                        of.metadata.at("transport").text(),
-                                        over.metadata.at("transport").text()));
         }
-        for (const std::string& crop : differences(a->at("window"), b->at("window"))) {
-            found.push_back("crop" + crop);
-        }
+        const auto found = integral_differences(of.metadata, over.metadata);
         if (found.empty()) return "";
         if (same_integral_())
             return "taken to be one integral, though they differ in " + join(found, "; ");

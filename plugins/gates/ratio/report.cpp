@@ -85,6 +85,7 @@ std::string label(const Film& film, const std::string& otherwise) {
 void report_ratios(const Comparison& comparison, const Judge& judge, Outcome& outcome) {
     const auto& [claims, places, overall] = comparison;
     outcome.figures = figures_of(overall);
+    outcome.figures.set("means", Node::list({overall.of.mean, overall.over.mean}));
     outcome.summary += " = " + words_of(outcome.figures);
 
     // For the tiles together, and for each region, the claim with the worst verdict and deviation.

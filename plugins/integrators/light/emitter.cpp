@@ -37,31 +37,37 @@ double Emitter::importance() const {
 }
 
 Emitter::Emission Emitter::sample(const Vec3& origin, double u, double turn) const {
-    // Targets are chosen by their solid angle, so the density is the same in each cone.
+    // Targets are chosen by their solid angle. Within one, the cosine of incidence on its sphere
+    // is about uniform: that favours the rim, whose light is spread the thinnest.
     double heights = 0;
     for (const Sphere& target : targets_) heights += cap_height(target, origin);
+    const auto aimed_density = [&](double cosine) { return aimed_ / (4 * pi * heights * cosine); };
 
     Vec3 direction;
+    double density = 0;
     const Sphere* chosen = nullptr;
     if (u < aimed_) {
-        double height = u / aimed_ * heights;
-        chosen = targets_.data();
-        while (chosen != &targets_.back() && height > cap_height(*chosen, origin)) {
-            height -= cap_height(*chosen++, origin);
+        double left = u / aimed_ * heights, height = 0;
+        for (chosen = targets_.data();; ++chosen, left -= height) {
+            height = targets_.size() == 1 ? heights : cap_height(*chosen, origin);
+            if (left <= height || chosen == &targets_.back()) break;
         }
-        direction = direction_about(normalize(chosen->center - origin), 1 - height, turn);
+        const double cosine = left / height;
+        direction = direction_about(normalize(chosen->center - origin),
+                                    1 - height * (1 - square(cosine)), turn);
+        density = aimed_density(cosine);
     } else {
         const double v = (u - aimed_) / (1 - aimed_);
         direction = light_->quad ? direction_about(light_->quad->normal, sqrt(1 - v), turn)
                                  : direction_about({0, 1, 0}, 1 - 2 * v, turn);
     }
 
-    double density = (1 - aimed_) * light_->falloff(direction) / (light_->quad ? pi : 4 * pi);
+    density += (1 - aimed_) * light_->falloff(direction) / (light_->quad ? pi : 4 * pi);
     for (const Sphere& target : targets_) {
-        if (&target == chosen ||
-            1 - dot(direction, normalize(target.center - origin)) <= cap_height(target, origin)) {
-            density += aimed_ / (2 * pi * heights);
-        }
+        if (&target == chosen) continue;
+        const double inside = 1 - (1 - dot(direction, normalize(target.center - origin))) /
+                                      cap_height(target, origin);
+        if (inside > 0) density += aimed_density(sqrt(inside));
     }
     return {direction, density};
 }

@@ -13,7 +13,7 @@ public:
     }
     std::unique_ptr<Job> start(const Task& task) const override;
 
-    Counter segments{this, "segments", 70, "Straight pieces of light paths."};
+    Counter segments{this, "segments", 90, "Straight pieces of light paths."};
     Counter connections{this, "connections", 80, "Connections to the camera."};
 };
 

@@ -85,8 +85,8 @@ bool Tracer::extend() {
     return true;
 }
 
-// Scatters toward the camera from one point on the part of the segment that is in view. Drawing
-// it by equal angles about the camera cancels the 1 / r^2 there; free flight takes over in thick
+// Scatters toward the camera from points on the part of the segment that is in view. Drawing
+// them by equal angles about the camera cancels the 1 / r^2 there; free flight takes over in thick
 // fog.
 void Tracer::connect_fog(const Span<double>& fog) {
     const Medium& medium = scene_.medium();
@@ -104,21 +104,26 @@ void Tracer::connect_fog(const Span<double>& fog) {
     const double by_angle = miss > 0 && !camera.orthographic ? 4 / (4 + square(thickness)) : 0;
     const FreeFlight<double> flight(sigma, seen.length());
 
-    double step = 0;
-    if (u < by_angle) {
-        const double tangent = std::tan(angle * u / by_angle);
-        step = dot(to_eye, to_eye) * tangent / (miss + closest * tangent);
-    } else {
-        step = flight.sample((u - by_angle) / (1 - by_angle));
-    }
-    double density = (1 - by_angle) * flight.density(step);
-    if (by_angle > 0)
-        density += by_angle * miss / (angle * (square(miss) + square(step - closest)));
+    // Long paths have many segments to connect from; a short one must make the most of its few.
+    const int count = leads_on(Alphabet::volume) ? 1 : 4;
+    for (int i = 0; i < count; ++i) {
+        const double v = (i + u) / count;
+        double step = 0;
+        if (v < by_angle) {
+            const double tangent = std::tan(angle * v / by_angle);
+            step = dot(to_eye, to_eye) * tangent / (miss + closest * tangent);
+        } else {
+            step = flight.sample((v - by_angle) / (1 - by_angle));
+        }
+        double density = (1 - by_angle) * flight.density(step);
+        if (by_angle > 0)
+            density += by_angle * miss / (angle * (square(miss) + square(step - closest)));
 
-    connect(ray_.at(seen.near + step), 'V', [&](const Vec3& direction) {
-        return medium.sigma_s * medium.transmittance(seen.near + step - fog.near) *
-               (medium.phase(dot(ray_.direction, direction)) / density);
-    });
+        connect(ray_.at(seen.near + step), 'V', [&](const Vec3& direction) {
+            return medium.sigma_s * medium.transmittance(seen.near + step - fog.near) *
+                   (medium.phase(dot(ray_.direction, direction)) / (count * density));
+        });
+    }
 }
 
 bool Tracer::scatter_at(const Hit& hit) {
