@@ -15,10 +15,11 @@ public:
     Reader(const std::string& source, bool is_file)
         : source_(std::make_shared<const std::string>(source)), is_file_(is_file) {}
 
-    Node read(std::istream& stream) {
+    Node read(const std::string& text) {
+        reject_tab_indentation(text);
         std::vector<YAML::Node> documents;
         try {
-            documents = YAML::LoadAll(stream);
+            documents = YAML::LoadAll(text);
         } catch (const YAML::Exception& error) {
             throw Error("{}invalid YAML: {}", locate(error.mark).prefix(), error.msg);
         }
@@ -33,6 +34,23 @@ public:
 private:
     static constexpr int max_depth = 64;
     static constexpr int max_values = 2'000'000;
+
+    // yaml-cpp reads such a line as unindented, and then blames something else, or nothing. Inside
+    // brackets, as in JSON, indentation means nothing and tabs are fine.
+    void reject_tab_indentation(const std::string& text) const {
+        std::istringstream lines(text);
+        YAML::Mark mark;
+        std::ptrdiff_t brackets = 0;
+        for (std::string line; std::getline(lines, line); ++mark.line) {
+            line = line.substr(0, line.find('#'));
+            const auto content = line.find_first_not_of(" \t\r");
+            if (brackets <= 0 && content != std::string::npos && line.find('\t') < content) {
+                throw Error("{}a tab cannot indent YAML; use spaces", locate(mark).prefix());
+            }
+            for (const char c : line)
+                brackets += int{c == '[' || c == '{'} - int{c == ']' || c == '}'};
+        }
+    }
 
     Location locate(const YAML::Mark& mark) const {
         if (!is_file_) return {source_};
@@ -87,12 +105,11 @@ Node load_yaml(const std::string& file) {
     if (std::filesystem::is_directory(file)) throw Error("{}: is a folder, not a file", file);
     std::ifstream stream(file, std::ios::binary);
     if (!stream) throw Error("{}: {}", file, std::generic_category().message(errno));
-    return Reader(file, true).read(stream);
+    return Reader(file, true).read({std::istreambuf_iterator<char>(stream), {}});
 }
 
 Node parse_yaml(const std::string& text, const std::string& source) {
-    std::istringstream stream(text);
-    return Reader(source, false).read(stream);
+    return Reader(source, false).read(text);
 }
 
 }  // namespace coarea

@@ -26,9 +26,11 @@ def test_matches_the_oracle_to_a_twentieth_of_a_percent(coarea, integrator, name
     assert coarea.json("run", path, "--passes", 2**22)["verdict"] == "PASS"
 
 
-@pytest.mark.parametrize("name", ["single-quad", "ball-quad", "double"])
+@pytest.mark.parametrize("name", ["single-point", "single-quad", "ball-quad", "double"])
 def test_the_light_tracer_matches_the_oracle(coarea, name):
-    path = against_oracle(coarea, name, "light", tile_tolerance=0.05 if name == "double" else 0.02)
+    # Second scattering close to a camera in the fog leaves a heavy tail.
+    wider = {"tolerance": 0.01, "tile_tolerance": 0.1} if name == "double" else {}
+    path = against_oracle(coarea, name, "light", **wider)
     assert coarea.json("run", path, "--passes", 2**20)["verdict"] == "PASS"
 
 

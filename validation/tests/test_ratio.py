@@ -65,7 +65,7 @@ def test_no_error_bar_and_no_light_are_inconclusive(coarea):
 
 
 def test_a_small_fault_is_seen_by_a_probe_a_region_or_a_mask(coarea):
-    speck = {"type": "sphere", "center": [0.75, 0.45, 1.5], "radius": 0.008, "material": "black"}
+    speck = {"type": "sphere", "center": [0.55, 0.45, 1.5], "radius": 0.008, "material": "black"}
     clean = direct(lights=[POINT])
     spotted = {"set": {"shapes": [*clean["shapes"], speck]}}
     gate(coarea, experiment(coarea, spotted, same_integral=True), 0)

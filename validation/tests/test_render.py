@@ -90,9 +90,10 @@ def test_an_outside_plugin_is_found_and_checked(coarea):
 def test_counters_and_extra_images_reach_the_film(coarea):
     coarea("render", coarea.write("scene.yaml", direct()), "-i", "probe:value=0.25", "--passes", 5,
            "-o", "film.exr", env=plugin("probe"))
-    channels = ",".join(f"{c}=probe.position.{c}" for c in "RGB")
-    subprocess.run(["oiiotool", "film.exr", "--ch", channels, "-o", "layer.pfm"], cwd=coarea.folder,
+    channels = ",".join(f"{c}=layer.probe.position.{c}" for c in "RGB")
+    subprocess.run(["oiiotool", "film.exr", "--ch", channels, "-o", "layer.exr"], cwd=coarea.folder,
                    check=True)
+    coarea("film", "merge", "layer.exr", "-o", "layer.pfm")
     assert read_pfm(coarea.folder / "layer.pfm")[7, 19].tolist() == [19, 7, 0]
     result = coarea.json("film", "ratio", "film.exr", "film.exr", status=None)
     assert result["figures"]["of"]["counters"] == {"probe.samples": 5 * 32 * 24}

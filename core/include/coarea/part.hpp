@@ -4,4 +4,4 @@
 #pragma once
 
 #define COAREA_PART(name) \
-    asm inline(".pushsection coarea_parts,\"aMS\",%progbits,1; .asciz \"" name "\"; .popsection")
+    asm inline(".pushsection coarea_parts,\"a\",%progbits; .asciz \"" name "\"; .popsection")

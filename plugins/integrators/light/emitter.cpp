@@ -1,5 +1,7 @@
 #include "emitter.hpp"
 
+#include "eye_lobe.hpp"
+
 namespace coarea {
 namespace {
 
@@ -27,6 +29,7 @@ Emitter::Emitter(const Scene& scene, const Light& light, const PathSet& paths) :
             broad_ = true;
         }
     }
+    if (paths.completes(state, {Alphabet::volume, Alphabet::eye})) eye_ = eye_in_fog(scene);
     if (!targets_.empty()) aimed_ = broad_ ? 0.3 : 1;
 }
 
@@ -43,6 +46,7 @@ Emitter::Emission Emitter::sample(const Vec3& origin, double u, double turn) con
     for (const Sphere& target : targets_) heights += cap_height(target, origin);
     const auto aimed_density = [&](double cosine) { return aimed_ / (4 * pi * heights * cosine); };
 
+    const EyeLobe lobe(eye_, origin);
     Vec3 direction;
     double density = 0;
     const Sphere* chosen = nullptr;
@@ -57,12 +61,14 @@ Emitter::Emission Emitter::sample(const Vec3& origin, double u, double turn) con
                                     1 - height * (1 - square(cosine)), turn);
         density = aimed_density(cosine);
     } else {
-        const double v = (u - aimed_) / (1 - aimed_);
-        direction = light_->quad ? direction_about(light_->quad->normal, sqrt(1 - v), turn)
-                                 : direction_about({0, 1, 0}, 1 - 2 * v, turn);
+        direction = lobe.sample((u - aimed_) / (1 - aimed_), turn, [&](double v) {
+            return light_->quad ? direction_about(light_->quad->normal, sqrt(1 - v), turn)
+                                : direction_about({0, 1, 0}, 1 - 2 * v, turn);
+        });
     }
 
-    density += (1 - aimed_) * light_->falloff(direction) / (light_->quad ? pi : 4 * pi);
+    const double natural = light_->falloff(direction) / (light_->quad ? pi : 4 * pi);
+    density += (1 - aimed_) * lobe.density(direction, natural);
     for (const Sphere& target : targets_) {
         if (&target == chosen) continue;
         const double inside = 1 - (1 - dot(direction, normalize(target.center - origin))) /

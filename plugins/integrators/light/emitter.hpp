@@ -1,4 +1,5 @@
-// Starts light paths, aiming them at specular shapes as far as the transport asks for those.
+// Starts light paths, aiming them at specular shapes as far as the transport asks for those, and
+// past the eye.
 #pragma once
 
 #include <coarea/scene/scene.hpp>
@@ -22,8 +23,9 @@ public:
 private:
     const Light* light_;
     std::vector<Sphere> targets_;
-    bool broad_ = false;  // some wanted path does not start at a target
-    double aimed_ = 0;    // the chance of aiming
+    bool broad_ = false;       // some wanted path does not start at a target
+    std::optional<Vec3> eye_;  // if direct rays can pass it closely, in the fog
+    double aimed_ = 0;         // the chance of aiming
 };
 
 }  // namespace coarea

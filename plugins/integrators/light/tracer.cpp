@@ -1,5 +1,7 @@
 #include "tracer.hpp"
 
+#include "eye_lobe.hpp"
+
 namespace coarea {
 
 void Tracer::trace(const Emitter& emitter, double u, double weight, std::int64_t pass) {
@@ -78,9 +80,16 @@ bool Tracer::extend() {
     densities_ *= density / density[channel_];
     if (!scatters) return scatter_at(*hit);
 
-    const double u = sampler_.next();
-    ray_ = {ray_.at(fog.near + flight), medium.sample_phase(ray_.direction, u, sampler_.next())};
     state_ = paths_.step(state_, Alphabet::volume);
+    // Only at first: at every bounce, the lobe's weights would multiply up along a long path.
+    const Point position = ray_.at(fog.near + flight);
+    const EyeLobe lobe(depth_ == 0 ? eye_in_fog(scene_) : std::nullopt, position);
+    const double u = sampler_.next(), turn = sampler_.next();
+    const Vec3 direction = lobe.sample(
+        u, turn, [&](double v) { return medium.sample_phase(ray_.direction, v, turn); });
+    const double phase = medium.phase(dot(ray_.direction, direction));
+    carried_ *= phase / lobe.density(direction, phase);
+    ray_ = {position, direction};
     record('V', density[channel_]);
     return true;
 }

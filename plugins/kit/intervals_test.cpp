@@ -1,0 +1,38 @@
+#include <coarea/kit/intervals.hpp>
+
+#include <doctest/doctest.h>
+
+using namespace coarea;
+
+namespace {
+
+Estimate around(double mean, double error) { return {mean, square(error), 31}; }
+
+Verdict verdict(const Estimate& estimate, double truth = 1, double floor = 0) {
+    return Judge().look({{estimate, Estimate::known(truth), 0.01, floor}});
+}
+
+}  // namespace
+
+TEST_CASE("the interval against a known value is Student's") {
+    const auto [low, high] = ratio_interval(around(2, 0.02), Estimate::known(2), 0.005);
+    CHECK(high == doctest::Approx(1 + 0.01 * 2.744));  // t at 0.995 with 31 degrees of freedom
+    CHECK(low == doctest::Approx(1 - 0.01 * 2.744));
+}
+
+TEST_CASE("a verdict needs the whole interval on one side of the tolerance") {
+    CHECK(verdict(around(1.005, 0.001)) == Verdict::pass);
+    CHECK(verdict(around(1.009, 0.001)) == Verdict::inconclusive);
+    CHECK(verdict(around(1.012, 0.001)) == Verdict::inconclusive);
+    CHECK(verdict(around(0.98, 0.001)) == Verdict::fail);
+    CHECK(verdict(around(1, infinity)) == Verdict::inconclusive);
+    CHECK(verdict(around(0.015, 0.0001), 0.01, 1) == Verdict::pass);  // dark
+    CHECK(Judge().look({}) == Verdict::inconclusive);
+}
+
+TEST_CASE("a heavy tail cannot buy a confident verdict") {
+    Estimate low = around(0.98, 0.001), close = around(1, 0.001);
+    low.unseen = close.unseen = 0.005;
+    CHECK(verdict(low) == Verdict::inconclusive);
+    CHECK(verdict(close) == Verdict::inconclusive);
+}
