@@ -9,6 +9,7 @@ namespace coarea {
 Scene::Scene(const Node& yaml) {
     SceneReader(*this).read(yaml);
     for (const Light& light : lights_) total_power_ += light.power().sum();
+    for (const Surface& surface : surfaces_) disperses_ |= surface.material.disperses();
     name_events();
     constexpr std::size_t most_without_hierarchy = 16;
     if (surfaces_.size() > most_without_hierarchy) {

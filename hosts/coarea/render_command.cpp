@@ -9,8 +9,6 @@
 namespace coarea {
 namespace {
 
-constexpr std::int64_t default_passes = 64;
-
 std::vector<std::string> output_files(const Arguments& arguments, const Recipe& recipe) {
     std::vector<std::string> files;
     for (const Node& file : arguments.all("output")) files.push_back(file.text());
@@ -52,7 +50,7 @@ int render_command(const Words& words) {
 
     double finishing = 6e-8;  // seconds per pixel, to develop the film and then to write it
     for (const FilmOutput& output : outputs) finishing += output.seconds_per_pixel();
-    render.advance(options.passes.value_or(options.seconds ? max_passes : default_passes),
+    render.advance(options.passes.value_or(options.seconds ? max_passes : render.default_passes()),
                    start + options.seconds.value_or(infinity) -
                        finishing * static_cast<double>(render.pixels()));
     const Film film = std::move(render).film();

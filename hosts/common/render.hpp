@@ -27,6 +27,7 @@ public:
     bool advance(std::int64_t total, double deadline = infinity);
 
     std::int64_t passes() const { return passes_; }
+    std::int64_t default_passes() const { return job_->default_passes(); }
     int replicas() const { return recipe_.replicas; }
     std::int64_t pixels() const { return task_.window.area(); }
     double work() const;

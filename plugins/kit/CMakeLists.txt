@@ -1,6 +1,7 @@
 # Optional helpers for plugins. Being static, they never tie one plugin's build to another's.
 add_library(coarea-kit STATIC
-  hull.cpp intervals.cpp member_sum.cpp ray_integrator.cpp sobol.cpp stage.cpp)
+  eye_paths.cpp hull.cpp intervals.cpp member_sum.cpp photon_path.cpp
+  ray_integrator.cpp sobol.cpp stage.cpp)
 add_library(coarea::kit ALIAS coarea-kit)
 target_include_directories(coarea-kit PUBLIC include)
 target_link_libraries(coarea-kit PUBLIC coarea::scene PRIVATE Boost::headers)

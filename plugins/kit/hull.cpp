@@ -43,6 +43,7 @@ double Hull::reach_along(const Vec3& direction) const {
 }
 
 bool Hull::may_meet(const Shape& shape) const {
+    if (spheres_.empty()) return true;
     const auto beyond = [&](const Vec3& outward, double reach) {
         return -coarea::reach_along(shape, -outward) > reach;
     };

@@ -4,10 +4,8 @@ namespace coarea {
 
 Stage::Stage(const Scene& source) : scene(source), g(source.medium().g) {
     const Medium& medium = scene.medium();
-    if (!scene.camera().position.in_glass) {
-        sigma_s = medium.sigma_s.as<float>();
-        sigma_t = medium.sigma_t().as<float>();
-    }
+    sigma_s = medium.sigma_s.as<float>();
+    sigma_t = medium.sigma_t().as<float>();
     grey = sigma_t.r == sigma_t.g && sigma_t.r == sigma_t.b;
     if (medium.bounds) bounds = {local(medium.bounds->low), local(medium.bounds->high)};
 }

@@ -67,7 +67,8 @@ public:
     virtual ~Job() = default;
     virtual std::unique_ptr<Batch> prepare(const Passes& passes) const = 0;
     virtual bool wants_one_worker() const { return false; }  // as a GPU does
-    virtual Node plan() const { return {}; }                 // recorded in the film
+    virtual std::int64_t default_passes() const { return 64; }
+    virtual Node plan() const { return {}; }  // recorded in the film
     // The other plugins that take part. Their code and bias count as this job's own.
     virtual std::vector<const class Integrator*> members() const { return {}; }
 };

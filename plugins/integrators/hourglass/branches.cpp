@@ -53,12 +53,12 @@ std::vector<Pairing> pairings(const Scene& scene) {
     return found;
 }
 
-bool is_wanted(const PathSet& paths, const Light& light, const Surface& ball, std::int64_t chords) {
-    if (chords == 0) {
-        return paths.contains({light.event, ball.reflection, Alphabet::volume, Alphabet::eye});
-    }
-    return paths.completes(inside(paths, light, ball, chords),
-                           {ball.refraction, Alphabet::volume, Alphabet::eye});
+PathSet::State after_scattering(const PathSet& paths, const Light& light, const Surface& ball,
+                                std::int64_t chords) {
+    const PathSet::State left =
+        chords == 0 ? paths.step(paths.step(paths.start(), light.event), ball.reflection)
+                    : paths.step(inside(paths, light, ball, chords), ball.refraction);
+    return paths.step(left, Alphabet::volume);
 }
 
 BranchTable::BranchTable(const Scene& scene, const std::vector<Pairing>& pairs,
@@ -80,7 +80,7 @@ BranchTable::BranchTable(const Scene& scene, const std::vector<Pairing>& pairs,
         for (int chords = 0; chords <= last_branch; ++chords) {
             const bool is_last = chords == last_branch;
             if (is_last ? inside(paths, light, surface, chords) == PathSet::dead
-                        : !is_wanted(paths, light, surface, chords)) {
+                        : after_scattering(paths, light, surface, chords) == PathSet::dead) {
                 continue;
             }
             rows_.emplace_back(pairing, chords);

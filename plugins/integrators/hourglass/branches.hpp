@@ -60,7 +60,8 @@ private:
     Distribution distribution_;
 };
 
-// Whether the branch, scattered once in the fog, is one of the paths.
-bool is_wanted(const PathSet& paths, const Light& light, const Surface& ball, std::int64_t chords);
+// The automaton's state once the branch has scattered in the fog.
+PathSet::State after_scattering(const PathSet& paths, const Light& light, const Surface& ball,
+                                std::int64_t chords);
 
 }  // namespace coarea

@@ -35,7 +35,7 @@ public:
         emitter_ = Vec3{normal.x * first_.r, normal.y * first_.r, normal.z * first_.z}.as<float>();
     }
 
-    Arrival arrive(const Crossing& at, Mask active) const {
+    Arrival arrive(const Crossing& at, const CameraRay& /*ray*/, Mask active) const {
         const Lanes cosine = emitter_.z + emitter_.x * at.cos_azimuth + emitter_.y * at.sin_azimuth;
         Arrival arrival{active, max(cosine, 0), first_leg_};
         const auto& [to_ball, through_ball] = *approach_;
@@ -103,31 +103,35 @@ public:
 
     const std::vector<Source>& sources() const { return sources_; }
 
-    std::optional<Sheet> draw(SobolSampler& sampler) const {
-        if (table_.empty()) return std::nullopt;
+    void draw(SobolSampler& sampler, const Wavelength& wavelength,
+              std::vector<Sheet>& sheets) const {
+        if (table_.empty()) return;
         const auto pick = table_.pick(sampler.next());
         const Light& light = *pairs_[pick.pairing].light;
         const Surface& surface = stage_.scene.surfaces()[pairs_[pick.pairing].surface];
         const auto& ball = std::get<Sphere>(surface.shape);
         const Vec3 origin = stage_.scene.sample_point(light, sampler);
-        const BallRay ray(length(ball.center - origin), ball.radius, surface.material.ior,
-                          pick.incidence);
+        const BallRay ray(length(ball.center - origin), ball.radius,
+                          surface.material.ior_at(wavelength), pick.incidence);
 
         std::int64_t chords = pick.chords;
         const bool is_last = chords == BranchTable::last_branch;
         const double share = is_last ? ray.share_from(chords) : ray.share(chords);
-        if (share == 0) return std::nullopt;
+        if (share == 0) return;
         if (is_last) {
             // Roulette at each further bounce, with the reflectance as the chance of survival.
             chords +=
                 static_cast<std::int64_t>(std::log(sampler.aside(0)) / std::log(ray.reflectance));
-            if (!is_wanted(paths_, light, surface, chords)) return std::nullopt;
         }
-        Sheet sheet(stage_, approaches_[pick.pairing], light, origin, ball, ray, chords);
+        const PathSet::State state = after_scattering(paths_, light, surface, chords);
+        if (state == PathSet::dead) return;
+        Sheet& sheet = sheets.emplace_back(stage_, approaches_[pick.pairing], light, origin, ball,
+                                           ray, chords);
         sheet.power =
             (light.peak_intensity() * (ray.solid_angle * share / pick.density)).as<float>();
         sheet.source = source_of_[pick.pairing];
-        return sheet;
+        sheet.state = state;
+        sheet.dispersed = surface.material.disperses();
     }
 
 private:
@@ -142,7 +146,7 @@ private:
 
 class Hourglass final : public SheetIntegrator<Hourglasses> {
 public:
-    Coverage covers() const override { return sheets_over("L (R | T R* T) V E"); }
+    Coverage covers() const override { return sheets_over("L (R | T R* T) V S* E"); }
 
     // One ball at a time, lit from outside.
     PathSet reach(const Scene& scene, const PathSet& declared) const override {
@@ -153,7 +157,7 @@ public:
         std::vector<std::string> ways;
         ways.reserve(lights.size());
         for (const auto& [surface, events] : lights) {
-            ways.push_back(fmt::format("({0}) (R<{1}> | T<{1}> R<{1}>* T<{1}>) V E",
+            ways.push_back(fmt::format("({0}) (R<{1}> | T<{1}> R<{1}>* T<{1}>) V S* E",
                                        join(events, "|"), scene.surfaces()[surface].name));
         }
         return ways.empty() ? declared.none() : scene.paths(join(ways, "|"));

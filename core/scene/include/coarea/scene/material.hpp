@@ -1,7 +1,7 @@
 #pragma once
 
 #include <coarea/part.hpp>
-#include <coarea/vector.hpp>
+#include <coarea/scene/wavelength.hpp>
 
 #include <cstdint>
 
@@ -42,8 +42,15 @@ struct Material {
     enum class Type : std::uint8_t { diffuse, mirror, dielectric };
 
     Type type = Type::diffuse;
-    Rgb color;  // albedo or reflectance; white for a dielectric
-    double ior = 1;
+    Rgb color;            // albedo or reflectance; white for a dielectric
+    double ior = 1;       // at the reference wavelength
+    double cauchy_b = 0;  // the index's term in 1 / wavelength^2, in square micrometres
+
+    bool disperses() const { return cauchy_b != 0; }
+    double ior_at(const Wavelength& wavelength) const {
+        return ior + cauchy_b * 1e6 *
+                         (1 / square(wavelength.nanometres) - 1 / square(Wavelength::reference));
+    }
 
     bool is_glass() const { return type == Type::dielectric; }
     bool is_specular() const { return type != Type::diffuse; }

@@ -58,7 +58,8 @@ public:
     const std::vector<Light>& lights() const { return lights_; }
     const Features& features() const { return features_; }
     const Node& resolved() const { return resolved_; }  // every value, with defaults filled in
-    double typical_radiance() const;                    // an order of magnitude, above 0
+    bool disperses() const { return disperses_; }
+    double typical_radiance() const;  // an order of magnitude, above 0
 
     // The paths that match an expression, and that this scene can produce.
     PathSet paths(const std::string& expression) const;
@@ -108,6 +109,9 @@ public:
         const double u = sampler.next();
         return point_on(light, u, sampler.next());
     }
+    Wavelength sample_wavelength(Sampler& sampler) const {  // draws a number only if it matters
+        return disperses_ ? Wavelength::sample(sampler.next()) : Wavelength();
+    }
     // A light chosen by power, and a point on it. It draws three numbers.
     LightSample sample_light(const Vec3& from, Sampler& sampler) const;
 
@@ -130,6 +134,7 @@ private:
     std::vector<Light> lights_;
     std::vector<Sphere> glass_;
     double total_power_ = 0;
+    bool disperses_ = false;
     Features features_;
     Node resolved_, transport_;
     std::optional<PathSet> possible_;

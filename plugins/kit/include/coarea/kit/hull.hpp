@@ -8,6 +8,7 @@ namespace coarea {
 
 class Hull {
 public:
+    Hull() = default;  // all of space
     // Every segment from one sphere to the other.
     Hull(const Sphere& from, const Sphere& to) : spheres_{from, to} {}
     // The camera rays of some pixels and, with a source, every segment from it to those rays.

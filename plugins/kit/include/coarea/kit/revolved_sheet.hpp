@@ -13,8 +13,10 @@ struct Meridian {
     static Meridian at_angle(double angle) { return {std::cos(angle), std::sin(angle)}; }
 };
 
-class RevolvedSheet {
+class RevolvedSheet : public SheetBase {
 public:
+    static constexpr bool curved = true;
+
     struct Seen {
         Vec3Lanes direction;  // in the sheet's frame
         // The ray meets the generator at azimuth phi if gamma cos(phi) - beta sin(phi) = delta.
@@ -99,9 +101,6 @@ public:
         return pivot_ + turned(z, r, at);
     }
     const Basis<float>& frame() const { return frame_; }
-
-    Rgbf power;
-    int source = 0;
 
 private:
     Vec3Lanes turned(float z, float r, Lanes c, Lanes s) const {

@@ -1,13 +1,15 @@
 // What a sheet tells the gather. A sheet is the surface that a light path's last scattering
-// point sweeps as two of its coordinates vary; see docs/estimators.md. Its type provides:
+// point sweeps as two of its coordinates vary; see docs/estimators.md. Its type derives from
+// SheetBase, and provides:
 //
-//   Rgbf power;   emitted power per unit of the swept coordinates, over the density of the rest
-//   int source;   which of the family's Sources its last legs start from
+//   static constexpr bool curved;                whether 1 / J can be integrated across a fold
 //   Seen see(const Line&) const;                 anything that is linear in the line
 //   Lanes fold(const Seen&, const Seen&) const;  bilinear, with fold(s, s) = J^2 for a unit ray
 //   void cross(const CameraRay&, const Seen&, Lanes jacobian, visit) const;
 //                                                calls visit(crossing) for each root
-//   Arrival arrive(const Crossing&, Mask active) const;
+//   Arrival arrive(const Crossing&, const CameraRay&, Mask active) const;
+//
+// RevolvedSheet and PlaneSheet provide most of this.
 #pragma once
 
 #include <coarea/kit/tile_view.hpp>
@@ -25,6 +27,7 @@ struct Line {
     }
 };
 
+// A sheet with edges of its own derives from this, and adds `Mask inside`.
 struct Crossing {
     Lanes distance;       // along the camera ray
     Lanes travel;         // along the light's last leg; the sheet is where this is above 0
@@ -44,6 +47,43 @@ struct Arrival {
 struct Source {
     Shape shape;
     int surface;
+};
+
+struct SheetBase {
+    static constexpr int anywhere = -1;
+
+    Rgbf power;  // emitted, per unit of the swept coordinates, over the density of the others
+    PathSet::State state = PathSet::dead;  // of the transport, after the scattering on the sheet
+    int source = anywhere;                 // which of the family's Sources last legs start from
+    int light = -1;                        // its place in the scene, if last legs start on it
+    bool dispersed = false;                // whether the sheet depends on the wavelength
+
+    static bool may_cross(const Hull& /*rays*/) { return true; }  // a sheet may know better
+};
+
+// A path that scatters once, straight from a light, as a mixture's members are asked about it.
+struct DirectPath {
+    int light;
+    Vec3Lanes direction, camera;  // of the light's leg, and of the camera ray
+    Lanes travel;
+};
+
+// Gives the share of a direct path that falls to one member of a mixture.
+class Weigher {
+public:
+    virtual ~Weigher() = default;
+    virtual Lanes weight(const DirectPath& path) const = 0;
+};
+
+// What a sheet plugin offers to `mixture`. Both must be built for the same instruction set.
+class MixableJob : public Job {
+public:
+    // The density of the sampled coordinates times J, for one pass, with the emitter's unit
+    // square, the direction's cosine and azimuth, and the distance as the five coordinates.
+    virtual Lanes rate(const DirectPath& path) const = 0;
+    virtual bool has_rate() const = 0;
+
+    const Weigher* weigher = nullptr;  // set before the first batch
 };
 
 }  // namespace coarea

@@ -1,39 +1,47 @@
 // Adds sheets to the pixels of one tile: culling, folds, visibility and shading.
 #pragma once
 
+#include <coarea/kit/bent_rays.hpp>
 #include <coarea/kit/fold.hpp>
 #include <coarea/kit/pixel_block.hpp>
 #include <coarea/kit/sheet.hpp>
 
 #include <bit>
+#include <map>
 
 namespace coarea {
 
+// What is the same for every tile.
 struct GatherSettings {
+    const Stage& stage;
+    const PathSet& paths;
+    const PathSet* backward;  // the paths reversed, if any is seen through glass or a mirror
+    const std::vector<Source>& sources;
+    const Weigher* weigher;
     bool integrate_folds;
     float cutoff;
 };
 
-// A sheet, with the rest of its pass's sample.
-template <class Sheet>
-struct DrawnSheet {
-    Sheet sheet;
-    std::int64_t pass;
+// What the sheets of one draw have in common.
+struct Draw {
+    std::int64_t number;
     std::array<std::uint32_t, 2> in_pixel;
+    Wavelength wavelength;
+    float weight;
 };
 
-template <class Sheet>
 class SheetGather {
 public:
-    SheetGather(const Stage& stage, const std::vector<Source>& sources, GatherSettings settings,
-                const Rect& pixels, std::uint64_t stream, Sink& sink)
-        : stage_(stage),
-          sources_(sources),
+    SheetGather(const GatherSettings& settings, const Rect& pixels, std::uint64_t stream,
+                Sink& sink)
+        : stage_(settings.stage),
           settings_(settings),
           pixels_(pixels),
-          view_(stage, pixels),
+          hull_(stage_.scene.camera(), pixels),
+          view_(stage_, pixels),
+          sees_fog_(TileView::sees_fog(stage_, pixels)),
           blocks_(PixelBlock::covering(pixels)),
-          last_legs_(sources.size()),
+          last_legs_(settings.sources.size() + 1),
           sink_(sink),
           threshold_(sink.threshold()) {
         COAREA_PART("sheet gather");
@@ -55,18 +63,72 @@ public:
         };
         step_x_ = step(view_.step_x());
         step_y_ = step(view_.step_y());
+        if (settings.backward && BentRays::start_in(stage_.scene, view_)) {
+            bent_.emplace(stage_, settings.paths, *settings.backward, blocks_, derive(stream, 3));
+        }
     }
 
-    [[gnu::flatten]] void add(const DrawnSheet<Sheet>& drawn) {
+    bool is_blind() const { return !sees_fog_ && !bent_; }
+    const std::vector<PixelBlock>& blocks() const { return blocks_; }
+    // From now on, sheets reach only one pixel.
+    void restrict_to(std::size_t block, int lane) {
+        only_block_ = block;
+        lanes_ = Lanes::from([lane](int each) { return each == lane; }) > 0;
+    }
+
+    template <class Sheet>
+    void add(const Sheet& sheet, const Draw& draw) {
+        if (sees_fog_ && settings_.paths.completes(sheet.state, {Alphabet::eye}) &&
+            sheet.may_cross(hull_)) {
+            add_straight(Drawn<Sheet>{sheet, draw, tint(sheet, draw, sheet.dispersed)});
+        }
+        if (bent_) add_bent(sheet, draw);
+    }
+
+    void flush() {
+        for (const PixelBlock& block : blocks_) block.flush(sink_);
+    }
+
+    std::uint64_t candidates = 0, fold_samples = 0, hits = 0;
+    std::uint64_t bent_rays() const { return bent_ ? bent_->traced() : 0; }
+
+private:
+    template <class Sheet>
+    struct Drawn {
+        const Sheet& sheet;
+        const Draw& draw;
+        Rgbf color;  // the sheet's power, times all else that is the same for every pixel
+    };
+    template <class Seen>
+    struct Slopes {
+        Seen x, y;
+    };
+    // A ray and its stretch of fog. `weight` stands for 1 / J, over the ray's density in its pixel.
+    struct Probe {
+        CameraRay ray;
+        Span<Lanes> fog;
+        Mask active;
+        Lanes jacobian, weight;
+    };
+
+    Rgbf tint(const SheetBase& sheet, const Draw& draw, bool dispersed) const {
+        const Rgbf color = sheet.power * stage_.sigma_s * draw.weight;
+        return dispersed ? color * draw.wavelength.weight.as<float>() : color;
+    }
+
+    // The rays that come straight from the camera.
+    template <class Sheet>
+    [[gnu::flatten, gnu::noinline]] void add_straight(const Drawn<Sheet>& drawn) {
         const Sheet& sheet = drawn.sheet;
         const Corridor& leg = last_leg(sheet.source);
-        const Slopes slopes{sheet.see(step_x_), sheet.see(step_y_)};
+        const Slopes<typename Sheet::Seen> slopes{sheet.see(step_x_), sheet.see(step_y_)};
         const Lanes xx = abs(sheet.fold(slopes.x, slopes.x)),
                     yy = abs(sheet.fold(slopes.y, slopes.y));
         const Lanes xy = abs(sheet.fold(slopes.x, slopes.y));
 
         // Sorts the blocks, one per lane, by how far J^2 can move from its value at their centre.
         for (std::size_t row = 0; row < centres_.size(); ++row) {
+            if (only_block_ && *only_block_ / lane_count != row) continue;
             const auto centre = sheet.see(centres_[row]);
             const Lanes value = sheet.fold(centre, centre);
             const Lanes x = abs(sheet.fold(centre, slopes.x)),
@@ -76,10 +138,11 @@ public:
             };
             const std::size_t first = row * lane_count;
             const unsigned real =
-                (1U << std::min<std::size_t>(lane_count, blocks_.size() - first)) - 1;
+                only_block_ ? 1U << *only_block_ % lane_count
+                            : (1U << std::min<std::size_t>(lane_count, blocks_.size() - first)) - 1;
             const unsigned inside = real & bits(value + change(half_width, half_height) > 0);
             const unsigned near_fold =
-                settings_.integrate_folds
+                Sheet::curved && settings_.integrate_folds
                     ? inside & bits(value <= change(half_width + margin, half_height + margin))
                     : 0;
             for (unsigned rest = inside & ~near_fold; rest != 0; rest &= rest - 1) {
@@ -88,51 +151,70 @@ public:
             for (unsigned rest = near_fold; rest != 0; rest &= rest - 1) {
                 add_fold(drawn, leg, slopes, first + std::countr_zero(rest));
             }
-            candidates += std::popcount(inside) * lane_count;
-            fold_samples += std::popcount(near_fold) * lane_count * samples_per_fold;
+            candidates += std::popcount(inside) * count(lanes_);
+            fold_samples += std::popcount(near_fold) * count(lanes_) * samples_per_fold;
         }
     }
 
-    void flush() {
-        for (const PixelBlock& block : blocks_) block.flush(sink_);
+    // The rays that have met glass or a mirror. J^2 is no quadratic for them, so they are
+    // pointwise.
+    template <class Sheet>
+    [[gnu::flatten, gnu::noinline]] void add_bent(const Sheet& sheet, const Draw& draw) {
+        const Corridor& leg = bent_last_leg(sheet.source);
+        const Drawn<Sheet> drawn{sheet, draw, tint(sheet, draw, sheet.dispersed)};
+        const std::size_t first = only_block_.value_or(0);
+        for (std::size_t index = first; index < (only_block_ ? first + 1 : blocks_.size());
+             ++index) {
+            for (auto& bundle : bent_->of(index, draw.number, draw.wavelength, lanes_)) {
+                const auto seen = sheet.see(Line::of(bundle.ray));
+                const Lanes jacobian = sqrt(sheet.fold(seen, seen));
+                const Mask wanted = bent_->wanted(bundle, sheet.state);
+                candidates += count(wanted);
+                shade(drawn, leg, blocks_[index], seen,
+                      {bundle.ray, bundle.fog, wanted && jacobian > 0, jacobian, 1 / jacobian},
+                      sheet.dispersed ? &bundle.weight : &bundle.tinted_weight);
+            }
+        }
     }
-
-    std::uint64_t candidates = 0, fold_samples = 0, hits = 0;
-
-private:
-    using Seen = typename Sheet::Seen;
-    struct Slopes {
-        Seen x, y;
-    };
 
     static constexpr float half_width = PixelBlock::width / 2.0F;
     static constexpr float half_height = PixelBlock::height / 2.0F;
     static constexpr float margin = 1;  // pixels. Without it, 1 / J is unbounded next door
     static constexpr int samples_per_fold = 2;
 
-    const Corridor& last_leg(int index) {
-        std::optional<Corridor>& leg = last_legs_[index];
-        if (!leg) open_last_leg(index);
+    const Corridor& last_leg(int source) {
+        std::optional<Corridor>& leg = last_legs_[source + 1];
+        if (!leg) leg = open_last_leg(source, true);
         return *leg;
     }
-    [[gnu::noinline]] void open_last_leg(int index) {
-        const auto& [shape, surface] = sources_[index];
-        last_legs_[index].emplace(
-            stage_, Hull(stage_.scene.camera(), pixels_, bounding_sphere(shape)),
-            Corridor::Ends{.from = surface, .outside_fog = stage_.sticks_out(shape)});
+    const Corridor& bent_last_leg(int source) {
+        auto found = bent_last_legs_.find(source);
+        if (found == bent_last_legs_.end())
+            found = bent_last_legs_.emplace(source, open_last_leg(source, false)).first;
+        return found->second;
+    }
+    [[gnu::noinline]] Corridor open_last_leg(int source, bool to_tile) const {
+        if (source == SheetBase::anywhere) return {stage_, Hull(), {.outside_fog = false}};
+        const auto& [shape, surface] = settings_.sources[source];
+        return {stage_,
+                to_tile ? Hull(stage_.scene.camera(), pixels_, bounding_sphere(shape)) : Hull(),
+                {.from = surface, .outside_fog = stage_.sticks_out(shape)}};
     }
 
-    void add_pointwise(const DrawnSheet<Sheet>& drawn, const Corridor& leg, std::size_t index) {
+    template <class Sheet>
+    void add_pointwise(const Drawn<Sheet>& drawn, const Corridor& leg, std::size_t index) {
         PixelBlock& block = blocks_[index];
-        const CameraRay ray = view_.ray(block.x + shifts_[index][0](drawn.in_pixel[0]),
-                                        block.y + shifts_[index][1](drawn.in_pixel[1]));
-        const Seen seen = drawn.sheet.see(Line::of(ray));
+        const CameraRay ray = view_.ray(block.x + shifts_[index][0](drawn.draw.in_pixel[0]),
+                                        block.y + shifts_[index][1](drawn.draw.in_pixel[1]));
+        const auto seen = drawn.sheet.see(Line::of(ray));
         const Lanes jacobian = sqrt(drawn.sheet.fold(seen, seen));  // NaN off the sheet
-        shade(drawn, leg, block, ray, seen, jacobian, jacobian > 0, 1 / jacobian);
+        shade(drawn, leg, block, seen,
+              {ray, view_.fog(ray, view_.depth(ray)), jacobian > 0, jacobian, 1 / jacobian});
     }
 
     // Draws the coordinate in which J^2 changes faster with density 1 / J, and the other evenly.
-    void add_fold(const DrawnSheet<Sheet>& drawn, const Corridor& leg, const Slopes& slopes,
+    template <class Sheet, class Seen>
+    void add_fold(const Drawn<Sheet>& drawn, const Corridor& leg, const Slopes<Seen>& slopes,
                   std::size_t index) {
         const Sheet& sheet = drawn.sheet;
         PixelBlock& block = blocks_[index];
@@ -145,8 +227,8 @@ private:
         const Mask along_x = 2 * abs(sheet.fold(middle, slopes.x)) + abs(xx) >
                              2 * abs(sheet.fold(middle, slopes.y)) + abs(yy);
 
-        const Lanes even = shifts_[index][0](drawn.in_pixel[0]);
-        const Lanes warped = shifts_[index][1](drawn.in_pixel[1]);
+        const Lanes even = shifts_[index][0](drawn.draw.in_pixel[0]);
+        const Lanes warped = shifts_[index][1](drawn.draw.in_pixel[1]);
         for (int i = 0; i < samples_per_fold; ++i) {
             const Lanes other = (even + i) / samples_per_fold - 0.5F;
             const Lanes x = select(along_x, mid_x, mid_x + other);
@@ -165,23 +247,28 @@ private:
             const Lanes stretch = length(ray.direction);
             ray.direction = ray.direction * (1 / stretch);
             const Seen seen = sheet.see(Line::of(ray));
-            shade(drawn, leg, block, ray, seen, sqrt(max(sheet.fold(seen, seen), 0)), active,
-                  warp.measure() * stretch / samples_per_fold);
+            shade(drawn, leg, block, seen,
+                  {ray, view_.fog(ray, view_.depth(ray)), active,
+                   sqrt(max(sheet.fold(seen, seen), 0)),
+                   warp.measure() * stretch / samples_per_fold});
         }
     }
 
-    // `weight` stands for 1 / J, over the density of the ray within its pixel.
-    void shade(const DrawnSheet<Sheet>& drawn, const Corridor& leg, PixelBlock& block,
-               const CameraRay& ray, const Seen& seen, Lanes jacobian, Mask active, Lanes weight) {
+    template <class Sheet, class Seen>
+    void shade(const Drawn<Sheet>& drawn, const Corridor& leg, PixelBlock& block, const Seen& seen,
+               const Probe& probe, const RgbLanes* eye_weight = nullptr) {
         const Sheet& sheet = drawn.sheet;
-        const Span<Lanes> fog = view_.fog(ray, view_.depth(ray));
-        sheet.cross(ray, seen, jacobian, [&](const auto& at) {
+        const CameraRay& ray = probe.ray;
+        const Span<Lanes>& fog = probe.fog;
+        const Mask active = probe.active && lanes_;
+        sheet.cross(ray, seen, probe.jacobian, [&](const auto& at) {
             Mask valid = active && at.travel > 0 && at.distance > fog.near && at.distance < fog.far;
+            if constexpr (requires { at.inside; }) valid = valid && at.inside;
             if (settings_.cutoff > 0) valid = valid && abs(at.facing) >= settings_.cutoff;
             if (!any(valid)) return;
             hits += count(valid);
 
-            const Arrival arrival = sheet.arrive(at, valid);
+            const Arrival arrival = sheet.arrive(at, ray, valid);
             valid = arrival.open;
             Lanes in_fog = at.travel;
             if (!leg.is_clear() || !leg.is_all_fog()) {
@@ -190,18 +277,22 @@ private:
                 valid = leg.open(last, valid);
                 in_fog = leg.fog_length(last);
             }
-            const Lanes phase = henyey_greenstein(stage_.g, -at.cosine);
-            const RgbLanes through =
+            Lanes weight = probe.weight * arrival.weight * henyey_greenstein(stage_.g, -at.cosine);
+            if (settings_.weigher && sheet.light >= 0) [[unlikely]] {
+                weight = weight * settings_.weigher->weight(
+                                      {sheet.light, at.direction, ray.direction, at.travel});
+            }
+            RgbLanes through =
                 transmittance(stage_, arrival.fog_length + in_fog + (at.distance - fog.near));
-            const RgbLanes sample = where(valid, through * (sheet.power * stage_.sigma_s) *
-                                                     (weight * arrival.weight * phase));
+            if (eye_weight) through *= *eye_weight;
+            const RgbLanes sample = where(valid, through * drawn.color * weight);
             if (block.add(sample, threshold_)) [[unlikely]] {
-                block.report(sink_, "crossing", drawn.pass, sample,
+                block.report(sink_, "crossing", drawn.draw.number, sample,
                              {{"camera_distance", at.distance},
                               {"last_leg", at.travel},
                               {"cosine", -at.cosine},
-                              {"jacobian", jacobian},
-                              {"inverse_density", weight},
+                              {"jacobian", probe.jacobian},
+                              {"inverse_density", probe.weight},
                               {"transmittance", through.mean()}});
                 threshold_ = sink_.threshold();
             }
@@ -209,15 +300,20 @@ private:
     }
 
     const Stage& stage_;
-    const std::vector<Source>& sources_;
     GatherSettings settings_;
     Rect pixels_;
+    Hull hull_;
     TileView view_;
+    bool sees_fog_;
     std::vector<PixelBlock> blocks_;
     std::vector<std::array<LaneShift, 2>> shifts_;  // of each block's position in its pixels
     std::vector<Line> centres_;                     // of the blocks, one per lane
     Line step_x_, step_y_;
     std::vector<std::optional<Corridor>> last_legs_;
+    std::map<int, Corridor> bent_last_legs_;
+    std::optional<BentRays> bent_;
+    std::optional<std::size_t> only_block_;
+    Mask lanes_ = all_lanes();
     Sink& sink_;
     float threshold_;
 };

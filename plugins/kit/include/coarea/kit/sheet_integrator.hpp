@@ -1,103 +1,172 @@
-// The base of every sheet plugin. One sheet is drawn per pass, and gathered by every pixel.
-// A Family holds what is needed to draw sheets for one task:
+// The base of every sheet plugin. A Family holds what is needed to draw sheets for one task:
 //
-//   Family(const Stage&, const PathSet&);
-//   using Sheet = ...;                                  see sheet.hpp
+//   Family(const Stage&, const PathSet&, options...);
+//   using Sheet = ...;  see sheet.hpp. It may be a std::variant of several
 //   const std::vector<Source>& sources() const;
-//   std::optional<Sheet> draw(SobolSampler&) const;     none for a sheet that carries nothing
+//   void draw(SobolSampler&, const Wavelength&, std::vector<Sheet>&) const;
+//       appends the sheets of one draw, whose sum is an estimate. It may append none
+//   Lanes rate(const DirectPath&) const;  if it covers L V E: see MixableJob
 #pragma once
 
 #include <coarea/kit/sheet_gather.hpp>
-#include <coarea/kit/sobol.hpp>
+#include <coarea/kit/sheet_parameters.hpp>
 
 namespace coarea {
 
 template <class Family>
-class SheetIntegrator : public Integrator {
+class SheetJob final : public MixableJob {
 public:
-    std::unique_ptr<Job> start(const Task& task) const override {
-        return std::make_unique<SheetJob>(*this, task);
+    template <class... Options>
+    SheetJob(const SheetParameters& owner, const Task& task, const Options&... options)
+        : owner_(owner),
+          task_(task),
+          stage_(task.scene),
+          family_(stage_, task_.paths, options...),
+          draws_per_pass_(std::max<std::int64_t>(owner.sheets(), 1)),
+          independent_(owner.mode() == "independent"),
+          integrate_folds_(owner.folds() == "integrated"),
+          cutoff_(owner.cutoff()) {
+        if (!(task.paths & task.scene.paths("L .* S E")).empty()) backward_ = task.paths.reversed();
     }
 
-protected:
-    Coverage sheets_over(std::string paths) const {
-        return {std::move(paths), basic_scenes, cutoff_() > 0 ? Bias::biased : Bias::unbiased,
-                true};
+    std::unique_ptr<Batch> prepare(const Passes& passes) const override {
+        return std::make_unique<SheetBatch>(*this, passes);
+    }
+    std::int64_t default_passes() const override {
+        return owner_.sheets() > 0 ? 1 : Job::default_passes();
+    }
+    bool has_rate() const override { return knows_rate; }
+    Lanes rate(const DirectPath& path) const override {
+        if constexpr (knows_rate) return family_.rate(path) * draws_per_pass_;
+        return 0;
     }
 
 private:
     using Sheet = typename Family::Sheet;
+    static constexpr bool knows_rate = requires(Family f, DirectPath path) { f.rate(path); };
 
-    struct SheetJob final : Job {
-        SheetJob(const SheetIntegrator& integrator, const Task& task)
-            : owner(integrator),
-              stage(task.scene),
-              family(stage, task.paths),
-              window(task.window),
-              settings{owner.folds_() == "integrated", static_cast<float>(owner.cutoff_())} {}
-
-        std::unique_ptr<Batch> prepare(const Passes& passes) const override {
-            return std::make_unique<SheetBatch>(*this, passes);
-        }
-
-        const SheetIntegrator& owner;
-        Stage stage;
-        Family family;
-        Rect window;
-        GatherSettings settings;
+    // A draw that yields no sheet still counts: the film divides by the passes.
+    struct Sheets {
+        Draw draw;
+        std::vector<Sheet> sheets;
     };
+
+    void draw(SobolSampler& sampler, std::int64_t number, Sheets& out) const {
+        sampler.start(number);
+        const Wavelength wavelength = task_.scene.sample_wavelength(sampler);
+        out.sheets.clear();
+        family_.draw(sampler, wavelength, out.sheets);
+        out.draw = {number,
+                    {sampler.next_bits(), sampler.next_bits()},
+                    wavelength,
+                    1 / static_cast<float>(draws_per_pass_)};
+    }
+
+    static void add(SheetGather& gather, const Sheets& drawn) {
+        const auto add_one = [&](const auto& sheet) { gather.add(sheet, drawn.draw); };
+        for (const Sheet& sheet : drawn.sheets) {
+            if constexpr (std::derived_from<Sheet, SheetBase>) {
+                add_one(sheet);
+            } else {
+                std::visit(add_one, sheet);
+            }
+        }
+    }
 
     class SheetBatch final : public TileBatch {
     public:
         SheetBatch(const SheetJob& job, const Passes& passes)
-            : TileBatch(job.window), job_(job), passes_(passes) {
-            SobolSampler sampler(derive(passes.stream, 0));
-            sheets_.reserve(passes.count);
-            // A sheet that carries nothing still counts: the film divides by the passes.
-            for (std::int64_t pass = passes.first; pass < passes.first + passes.count; ++pass) {
-                sampler.start(pass);
-                if (auto sheet = job.family.draw(sampler)) {
-                    sheets_.push_back({*sheet, pass, {sampler.next_bits(), sampler.next_bits()}});
-                }
-            }
+            : TileBatch(job.task_.window),
+              job_(job),
+              stream_(passes.stream),
+              first_(passes.first * job.draws_per_pass_),
+              end_(first_ + passes.count * job.draws_per_pass_) {
+            constexpr std::int64_t most_retained = 1024;  // more are drawn again by each tile
+            if (job.independent_ || end_ - first_ > most_retained) return;
+            SobolSampler sampler(derive(stream_, 0));
+            retained_.resize(end_ - first_);
+            for (std::int64_t n = first_; n < end_; ++n)
+                job.draw(sampler, n, retained_[n - first_]);
         }
 
     private:
         void render_tile(const Rect& pixels, Sink& sink) const override {
-            const SheetIntegrator& owner = job_.owner;
-            if (pixels.contains({job_.window.x, job_.window.y})) {
-                sink.count(owner.supports_, passes_.count);
-            }
-            if (!TileView::sees_fog(job_.stage, pixels)) return;
-            SheetGather<Sheet> gather(job_.stage, job_.family.sources(), job_.settings, pixels,
-                                      passes_.stream, sink);
-            for (const auto& drawn : sheets_) gather.add(drawn);
+            const Rect& window = job_.task_.window;
+            const bool is_first = pixels.contains({window.x, window.y});
+            SheetGather gather(
+                {job_.stage_, job_.task_.paths, job_.backward_ ? &*job_.backward_ : nullptr,
+                 job_.family_.sources(), job_.weigher, job_.integrate_folds_, job_.cutoff_},
+                pixels, stream_, sink);
+            if (gather.is_blind() && !is_first && !job_.independent_) return;
+            const std::uint64_t supports =
+                job_.independent_ ? gather_independent(gather, pixels) : gather_correlated(gather);
             gather.flush();
-            sink.count(owner.candidates_, gather.candidates);
-            sink.count(owner.fold_samples_, gather.fold_samples);
-            sink.count(owner.hits_, gather.hits);
+            const SheetParameters& owner = job_.owner_;
+            if (is_first || job_.independent_) sink.count(owner.supports, supports);
+            sink.count(owner.candidates, gather.candidates);
+            sink.count(owner.fold_samples, gather.fold_samples);
+            sink.count(owner.hits, gather.hits);
+            sink.count(owner.bent_rays, gather.bent_rays());
+        }
+
+        // Each returns the number of sheets built.
+        std::uint64_t gather_correlated(SheetGather& gather) const {
+            if (retained_.empty()) return gather_fresh(gather, derive(stream_, 0));
+            std::uint64_t supports = 0;
+            for (const Sheets& drawn : retained_) {
+                add(gather, drawn);
+                supports += drawn.sheets.size();
+            }
+            return supports;
+        }
+
+        std::uint64_t gather_independent(SheetGather& gather, const Rect& pixels) const {
+            std::uint64_t supports = 0;
+            for (std::size_t block = 0; block < gather.blocks().size(); ++block) {
+                for (int lane = 0; lane < lane_count; ++lane) {
+                    const Pixel pixel = gather.blocks()[block].pixel(lane);
+                    if (!pixels.contains(pixel)) continue;
+                    gather.restrict_to(block, lane);
+                    supports += gather_fresh(gather, derive(derive(~stream_, pixel.x), pixel.y));
+                }
+            }
+            return supports;
+        }
+
+        std::uint64_t gather_fresh(SheetGather& gather, std::uint64_t stream) const {
+            SobolSampler sampler(stream);
+            Sheets drawn;
+            std::uint64_t supports = 0;
+            for (std::int64_t n = first_; n < end_; ++n) {
+                job_.draw(sampler, n, drawn);
+                add(gather, drawn);
+                supports += drawn.sheets.size();
+            }
+            return supports;
         }
 
         const SheetJob& job_;
-        Passes passes_;
-        std::vector<DrawnSheet<Sheet>> sheets_;
+        std::uint64_t stream_;
+        std::int64_t first_, end_;
+        std::vector<Sheets> retained_;
     };
 
-    ChoiceParameter folds_{this,
-                           "folds",
-                           {"integrated", "pointwise"},
-                           "Whether 1 / J is integrated over the pixel near a silhouette. "
-                           "Pointwise weights have infinite variance."};
-    NumberParameter cutoff_{this,
-                            "cutoff",
-                            0,
-                            {0, 1},
-                            "Discards crossings whose cosine with the sheet's normal is below "
-                            "this. For studies: the film is biased."};
-    Counter supports_{this, "supports", 300, "Sheets drawn."};
-    Counter candidates_{this, "candidates", 1.5, "Pixels tested against a sheet."};
-    Counter fold_samples_{this, "fold_samples", 4, "Rays warped across a fold."};
-    Counter hits_{this, "hits", 1, "Crossings of a sheet and a camera ray in the fog."};
+    const SheetParameters& owner_;
+    Task task_;
+    Stage stage_;
+    Family family_;
+    std::optional<PathSet> backward_;
+    std::int64_t draws_per_pass_;
+    bool independent_, integrate_folds_;
+    float cutoff_;
+};
+
+template <class Family>
+class SheetIntegrator : public SheetParameters {
+public:
+    std::unique_ptr<Job> start(const Task& task) const override {
+        return std::make_unique<SheetJob<Family>>(*this, task);
+    }
 };
 
 }  // namespace coarea

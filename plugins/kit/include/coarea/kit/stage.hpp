@@ -38,7 +38,6 @@ struct Stage {
     }
 
     const Scene& scene;
-    // The fog that the camera sees. There is none if the camera is in glass.
     Rgbf sigma_s, sigma_t;
     float g;
     bool grey;  // extinction is the same in every channel

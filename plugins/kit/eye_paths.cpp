@@ -1,0 +1,42 @@
+#include <coarea/kit/eye_paths.hpp>
+#include <coarea/kit/specular.hpp>
+
+namespace coarea {
+
+void EyePaths::clear() {
+    segments_.clear();
+    states_.clear();
+}
+
+void EyePaths::trace(const Ray& camera_ray, const Wavelength& wavelength, Sampler& sampler) {
+    COAREA_PART("eye paths");
+    Segment first{camera_ray, scene_.intersect(camera_ray), {}, Rgb::grey(1), false, 0, -1, 0};
+    if (!first.hit) return;
+    first.fog = scene_.fog_along(camera_ray, first.hit->distance);
+    auto next = static_cast<int>(segments_.size());
+    branch(first, -1, backward_.step(backward_.start(), Alphabet::eye), wavelength, sampler);
+    for (; next < std::ssize(segments_); ++next) {
+        branch(Segment(segments_[next]), next, states_[next], wavelength, sampler);
+    }
+}
+
+void EyePaths::branch(const Segment& from, int index, PathSet::State state,
+                      const Wavelength& wavelength, Sampler& sampler) {
+    constexpr double faint = 0.02;  // branches below this weight face roulette
+    if (!from.hit || !from.hit->surface->material.is_specular()) return;
+    const Rgb arriving = from.weight * scene_.medium().transmittance(from.fog.length());
+    const bool dispersed = from.dispersed || from.hit->surface->material.disperses();
+    for (const auto& [ray, share, event, eta] :
+         specular_branches(*from.hit, from.ray.direction, wavelength)) {
+        const PathSet::State next = backward_.step(state, event);
+        const Rgb weight = arriving * share / square(eta);  // radiance over index^2 is conserved
+        const double chance = survival(weight.peak() / faint, from.depth);
+        if (next == PathSet::dead || (chance < 1 && sampler.next() >= chance)) continue;
+        const auto hit = scene_.intersect(ray);
+        segments_.push_back({ray, hit, scene_.fog_along(ray, hit ? hit->distance : infinity),
+                             weight / chance, dispersed, event, index, from.depth + 1});
+        states_.push_back(next);
+    }
+}
+
+}  // namespace coarea

@@ -1,0 +1,140 @@
+// A tile's camera rays after they have met glass or a mirror, packed into lanes.
+#pragma once
+
+#include <coarea/kit/eye_paths.hpp>
+#include <coarea/kit/pixel_block.hpp>
+#include <coarea/kit/sobol.hpp>
+#include <coarea/kit/tile_view.hpp>
+
+#include <bit>
+
+namespace coarea {
+
+class BentRays {
+public:
+    // At most one stretch of fog from each pixel of a block.
+    struct Bundle {
+        CameraRay ray;
+        Span<Lanes> fog;
+        RgbLanes weight, tinted_weight;        // without and with the wavelength's, where dispersed
+        std::array<int, lane_count> segments;  // -1 for an empty lane
+        PathSet::State state = PathSet::dead;  // for which `wanted` holds
+        Mask wanted = !all_lanes();
+        const EyePaths* paths = nullptr;
+    };
+
+    static bool start_in(const Scene& scene, const TileView& view) {
+        const auto specular = [&](const auto& each) {
+            return scene.surfaces()[each.surface].material.is_specular();
+        };
+        return std::ranges::any_of(view.visible().balls, specular) ||
+               std::ranges::any_of(view.visible().flats, specular);
+    }
+
+    BentRays(const Stage& stage, const PathSet& paths, const PathSet& backward,
+             const std::vector<PixelBlock>& blocks, std::uint64_t stream)
+        : stage_(stage), paths_(paths), stream_(stream), in_pixel_(stream) {
+        for (const PixelBlock& block : blocks) blocks_.push_back({&block, {stage.scene, backward}});
+    }
+
+    // Tracing costs far more than gathering, so several draws share their rays, unless each has
+    // its own wavelength. Only the `lanes` asked for are sure to be right.
+    std::vector<Bundle>& of(std::size_t block, std::int64_t draw, const Wavelength& wavelength,
+                            Mask lanes) {
+        const bool shared = !stage_.scene.disperses();
+        const std::int64_t round = shared ? draw / 16 : draw;
+        Block& own = blocks_[block];
+        if (own.round != round || own.nanometres != wavelength.nanometres) {
+            own.round = round;
+            own.nanometres = wavelength.nanometres;
+            trace(own, wavelength, bits(shared ? all_lanes() : lanes));
+        }
+        return own.bundles;
+    }
+
+    // The lanes in which light that scatters in `state` makes one of the paths.
+    Mask wanted(Bundle& bundle, PathSet::State state) const {
+        if (std::exchange(bundle.state, state) != state) {
+            bundle.wanted =
+                Lanes::from([&](int lane) {
+                    const int segment = bundle.segments[lane];
+                    return segment >= 0 && bundle.paths->completes(paths_, state, segment);
+                }) > 0;
+        }
+        return bundle.wanted;
+    }
+
+    std::uint64_t traced() const { return traced_; }
+
+private:
+    struct Block {
+        const PixelBlock* pixels;
+        EyePaths paths;
+        std::vector<Bundle> bundles;
+        std::int64_t round = -1;
+        double nanometres = 0;
+    };
+
+    [[gnu::noinline]] void trace(Block& block, const Wavelength& wavelength, unsigned lanes) {
+        const PixelBlock& pixels = *block.pixels;
+        in_pixel_.start(block.round);
+        const auto jitter = [&](int axis) {
+            return LaneShift(pixels.x, pixels.y, derive(~stream_, axis))(in_pixel_.next_bits())
+                .values();
+        };
+        const auto x = jitter(0), y = jitter(1);
+        block.paths.clear();
+        block.bundles.clear();
+        const auto& segments = block.paths.segments();
+        for (int lane = 0; lane < lane_count; ++lane) {
+            if ((lanes >> lane & 1) == 0) continue;
+            const Pixel pixel = pixels.pixel(lane);
+            RandomSampler roulette(derive(derive(derive(stream_, block.round), pixel.x), pixel.y));
+            auto segment = static_cast<int>(segments.size());
+            block.paths.trace(
+                stage_.scene.camera().ray(pixel.x + double{x[lane]}, pixel.y + double{y[lane]}),
+                wavelength, roulette);
+            for (std::size_t used = 0; segment < std::ssize(segments); ++segment) {
+                if (segments[segment].fog.length() == 0) continue;
+                if (used == block.bundles.size()) block.bundles.emplace_back().segments.fill(-1);
+                block.bundles[used++].segments[lane] = segment;
+            }
+        }
+        traced_ += segments.size() + std::popcount(lanes);
+        for (Bundle& bundle : block.bundles) pack(bundle, block.paths, wavelength);
+    }
+
+    void pack(Bundle& bundle, const EyePaths& paths, const Wavelength& wavelength) const {
+        using Segment = EyePaths::Segment;
+        const auto lanes = [&](const auto& value_of) {
+            return Lanes::from([&](int lane) {
+                const int index = bundle.segments[lane];
+                return index < 0 ? 0.0 : double{value_of(paths.segments()[index])};
+            });
+        };
+        const auto vectors = [&](const auto& vector_of) {
+            return Vec3Lanes{lanes([&](const Segment& s) { return vector_of(s).x; }),
+                             lanes([&](const Segment& s) { return vector_of(s).y; }),
+                             lanes([&](const Segment& s) { return vector_of(s).z; })};
+        };
+        bundle.paths = &paths;
+        bundle.ray = {vectors([&](const Segment& s) { return stage_.local(s.ray.origin); }),
+                      vectors([](const Segment& s) { return s.ray.direction; }), false};
+        bundle.fog = {lanes([](const Segment& s) { return s.fog.near; }),
+                      lanes([](const Segment& s) { return s.fog.far; })};
+        const Mask dispersed = lanes([](const Segment& s) { return s.dispersed ? 1.0 : 0.0; }) > 0;
+        for (int c = 0; c < 3; ++c) {
+            bundle.weight[c] = lanes([c](const Segment& s) { return s.weight[c]; });
+            bundle.tinted_weight[c] = bundle.weight[c] * select(dispersed, wavelength.weight[c], 1);
+        }
+    }
+
+    const Stage& stage_;
+    const PathSet& paths_;
+    std::uint64_t stream_;
+    SobolSampler in_pixel_;
+    std::vector<Block> blocks_;
+    std::uint64_t traced_ = 0;
+};
+
+}  // namespace coarea
