@@ -112,7 +112,13 @@ Verdict Judge::look(const std::vector<Claim>& claims) {
     ++looks_;
     // A FAIL may come from any limit of any claim. A PASS needs them all, so each may take the
     // whole rate; it is spent over the looks at which a PASS was possible.
-    const double to_fail = false_fail_rate / (most_looks * 2 * static_cast<double>(claims.size()));
+    // Half the rate of false FAILs is kept for the claims without a floor: those of whole frames.
+    const auto is_whole = [](const Claim& claim) { return claim.floor == 0; };
+    const auto wholes = std::ranges::count_if(claims, is_whole);
+    const auto to_fail = [&](const Claim& claim) {
+        const auto alike = is_whole(claim) ? wholes : std::ssize(claims) - wholes;
+        return false_fail_rate / (most_looks * 4 * static_cast<double>(alike));
+    };
     const double to_pass = false_pass_rate / ((chances_ + 1) * (chances_ + 2));
     findings_.clear();
     bool narrow = true;
@@ -124,7 +130,8 @@ Verdict Judge::look(const std::vector<Claim>& claims) {
             const double slack = limit.slack(), margin = limit.to_prove(to_pass);
             room += slack - margin;
             if (slack > margin) continue;
-            const double needed = slack > 0 ? margin : limit.to_refute(to_fail);
+            const double needed = slack > 0 ? margin : limit.to_refute(to_fail(claim));
+            finding.suspect = finding.suspect || (slack < 0 && -slack > limit.to_refute(0.005));
             finding.verdict =
                 std::max(finding.verdict, -slack > needed ? Verdict::fail : Verdict::inconclusive);
             finding.shortfall =
@@ -139,7 +146,10 @@ Verdict Judge::look(const std::vector<Claim>& claims) {
 }
 
 std::size_t Judge::neediest() const {
-    return std::ranges::max_element(findings_, {}, &Finding::shortfall) - findings_.begin();
+    const auto urgency = [](const Finding& finding) {
+        return std::pair{finding.suspect, finding.suspect ? -finding.shortfall : finding.shortfall};
+    };
+    return std::ranges::max_element(findings_, {}, urgency) - findings_.begin();
 }
 
 }  // namespace coarea

@@ -93,36 +93,55 @@ std::vector<std::int64_t> share_out(const std::vector<Member>& members, const Sc
 
 class SumBatch final : public Batch {
 public:
-    void add(std::unique_ptr<Batch> batch, float weight) {
+    void add(std::unique_ptr<Batch> batch, float weight, const Layer* image) {
         starts_.push_back(units() + batch->units());
-        parts_.emplace_back(std::move(batch), weight);
+        parts_.emplace_back(std::move(batch), weight, image);
     }
     std::size_t units() const override { return starts_.back(); }
     void render(std::size_t unit, Sink& sink) const override {
         const auto part = std::ranges::upper_bound(starts_, unit) - starts_.begin() - 1;
-        const auto& [batch, weight] = parts_[part];
+        const auto& [batch, weight, image] = parts_[part];
+        const std::size_t earlier = sink.entries().size();
         sink.scale(weight);
         batch->render(unit - starts_[part], sink);
         sink.scale(1 / weight);
+        for (std::size_t i = earlier; image && i < sink.entries().size(); ++i) {
+            sink.add(*image, sink.entries()[i].pixel, sink.entries()[i].value.as<double>());
+        }
     }
 
 private:
-    std::vector<std::pair<std::unique_ptr<Batch>, float>> parts_;
+    std::vector<std::tuple<std::unique_ptr<Batch>, float, const Layer*>> parts_;
     std::vector<std::size_t> starts_{0};
 };
 
 class SumJob final : public Job {
 public:
-    SumJob(std::vector<Member> members, const Task& task) : members_(std::move(members)) {
+    SumJob(std::vector<Member> members, const Task& task,
+           const std::function<void(const Member&, Job&)>& started)
+        : members_(std::move(members)) {
+        COAREA_PART("member sum");
+        std::erase_if(members_, [](const Member& member) { return member.paths.empty(); });
         for (const Member& member : members_) {
             jobs_.push_back(member.integrator->start({task.scene, member.paths, task.window}));
+            started(member, *jobs_.back());
         }
+        rates_.assign(members_.size(), 1);
+    }
+
+    void balance(const Scene& scene) {
         try {
-            rates_ = share_out(members_, task.scene);
+            rates_ = share_out(members_, scene);
         } catch (const NonFiniteSample&) {
             // The pilot's pixels cannot be replayed. The render will meet the fault, and can.
-            rates_.assign(members_.size(), 1);
+            return;
         }
+    }
+
+    std::int64_t default_passes() const override {
+        std::int64_t passes = Job::default_passes();
+        for (const auto& job : jobs_) passes = std::min(passes, job->default_passes());
+        return passes;
     }
 
     std::unique_ptr<Batch> prepare(const Passes& passes) const override {
@@ -133,7 +152,7 @@ public:
                  first += longest_batch) {
                 sum->add(jobs_[m]->prepare({derive(passes.stream, ~m), first,
                                             std::min(longest_batch, end - first)}),
-                         1 / static_cast<float>(rates_[m]));
+                         1 / static_cast<float>(rates_[m]), members_[m].image);
             }
         }
         return sum;
@@ -172,9 +191,14 @@ private:
 }  // namespace
 
 std::unique_ptr<Job> sum_members(std::vector<Member> members, const Task& task) {
-    COAREA_PART("member sum");
-    std::erase_if(members, [](const Member& member) { return member.paths.empty(); });
-    return std::make_unique<SumJob>(std::move(members), task);
+    auto job = std::make_unique<SumJob>(std::move(members), task, [](const Member&, Job&) {});
+    job->balance(task.scene);
+    return job;
+}
+
+std::unique_ptr<Job> sum_weighted_members(std::vector<Member> members, const Task& task,
+                                          const std::function<void(const Member&, Job&)>& started) {
+    return std::make_unique<SumJob>(std::move(members), task, started);
 }
 
 }  // namespace coarea

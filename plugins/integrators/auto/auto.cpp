@@ -5,7 +5,7 @@
 namespace coarea {
 namespace {
 
-constexpr std::array best_first{"nee", "hourglass", "light", "brute"};
+constexpr std::array best_first{"nee", "hourglass", "light", "mixture", "brute"};
 
 class Auto final : public Delegator {
 public:

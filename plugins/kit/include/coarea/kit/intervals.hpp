@@ -47,6 +47,7 @@ struct Finding {
     Verdict verdict;
     // How many times the samples of both films a verdict needs, if the means stay as they are.
     double shortfall;
+    bool suspect = false;  // its 99% interval lies outside the tolerance
 };
 
 // Judges the same claims again and again as their films grow. Over all looks together, true
@@ -57,7 +58,9 @@ public:
     Verdict look(const std::vector<Claim>& claims);
 
     const std::vector<Finding>& findings() const { return findings_; }  // of the last look
-    std::size_t neediest() const;  // the undecided claim with the greatest shortfall
+    // The claim that holds up the verdict: the suspect nearest to FAIL, or else the one that is
+    // furthest from PASS.
+    std::size_t neediest() const;
     int looks() const { return looks_; }
 
 private:

@@ -34,8 +34,10 @@ protected:
         const Vec3Lanes offset = ray.origin - origin_;
         const Lanes facing = dot(normal_, ray.direction), distance = -dot(normal_, offset) / facing;
         const Vec3Lanes point = offset + ray.direction * distance;
-        return {
-            {.distance = distance, .facing = facing}, {}, dot(a_dual_, point), dot(b_dual_, point)};
+        return {{.distance = distance, .facing = facing},
+                all_lanes(),
+                dot(a_dual_, point),
+                dot(b_dual_, point)};
     }
     Lanes jacobian(const Crossing& at) const { return abs(at.facing) * area_; }
 

@@ -83,7 +83,7 @@ public:
     virtual Lanes rate(const DirectPath& path) const = 0;
     virtual bool has_rate() const = 0;
 
-    const Weigher* weigher = nullptr;  // set before the first batch
+    std::shared_ptr<const Weigher> weigher;  // set before the first batch
 };
 
 }  // namespace coarea

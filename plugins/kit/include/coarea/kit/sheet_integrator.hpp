@@ -95,7 +95,7 @@ private:
             const bool is_first = pixels.contains({window.x, window.y});
             SheetGather gather(
                 {job_.stage_, job_.task_.paths, job_.backward_ ? &*job_.backward_ : nullptr,
-                 job_.family_.sources(), job_.weigher, job_.integrate_folds_, job_.cutoff_},
+                 job_.family_.sources(), job_.weigher.get(), job_.integrate_folds_, job_.cutoff_},
                 pixels, stream_, sink);
             if (gather.is_blind() && !is_first && !job_.independent_) return;
             const std::uint64_t supports =

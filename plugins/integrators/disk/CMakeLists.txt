@@ -1,0 +1,1 @@
+coarea_add_plugin(disk LANES SOURCES disk.cpp LIBRARIES coarea::kit)

@@ -1,0 +1,1 @@
+coarea_add_plugin(planes LANES SOURCES planes.cpp LIBRARIES coarea::kit)

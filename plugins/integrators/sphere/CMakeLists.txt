@@ -1,0 +1,1 @@
+coarea_add_plugin(sphere LANES SOURCES sphere.cpp LIBRARIES coarea::kit)
