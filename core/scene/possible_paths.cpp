@@ -1,5 +1,5 @@
 // The states say where a path is: in the open, just off a shape that it cannot meet again at
-// once, or inside one glass ball.
+// once, or inside one piece of glass.
 #include "possible_paths.hpp"
 
 namespace coarea {
@@ -11,7 +11,7 @@ public:
         automaton_.start = automaton_.add_state();
         automaton_.accept = automaton_.add_state();
         for (const Surface& surface : scene.surfaces()) {
-            if (surface.material.is_black()) continue;
+            if (surface.material.is_black() || surface.face > 0) continue;
             if (!surface.material.is_specular()) {
                 diffuse_.insert(surface.reflection);
                 continue;
@@ -30,7 +30,8 @@ public:
         leave(open_);
         for (const Specular& shape : specular_) {
             if (shape.off != open_) leave(shape.off);
-            if (shape.surface->material.is_glass()) cross_glass(shape);
+            const auto solid = scene_.solid(*shape.surface);
+            if (solid && shape.surface->material.is_glass()) cross_glass(shape, *solid);
         }
         return std::move(automaton_);
     }
@@ -42,9 +43,9 @@ private:
     };
 
     bool lit_from_within(const Surface& surface) const {
-        const auto* ball = std::get_if<Sphere>(&surface.shape);
-        return ball && std::ranges::any_of(scene_.lights(), [&](const Light& light) {
-                   return enters(light.shape(), *ball);
+        const auto solid = scene_.solid(surface);
+        return solid && std::ranges::any_of(scene_.lights(), [&](const Light& light) {
+                   return reaches_into(light.shape(), *solid);
                });
     }
 
@@ -63,19 +64,20 @@ private:
         }
     }
 
-    void cross_glass(const Specular& glass) {
-        const auto& ball = std::get<Sphere>(glass.surface->shape);
+    void cross_glass(const Specular& glass, const Solid& solid) {
         automaton_.connect(glass.inside, glass.surface->reflection, glass.inside);
         automaton_.connect(glass.inside, glass.surface->refraction, glass.off);
         for (const Surface& other : scene_.surfaces()) {
-            if (!other.material.is_black() && enters(other.shape, ball)) {
+            if (!other.material.is_black() && reaches_into(other.shape, solid)) {
                 automaton_.connect(glass.inside, other.reflection, glass.inside);
             }
         }
         for (const Light& light : scene_.lights()) {
-            if (light.emission.peak() > 0 && enters(light.shape(), ball)) emit(light, glass.inside);
+            if (light.emission.peak() > 0 && reaches_into(light.shape(), solid)) {
+                emit(light, glass.inside);
+            }
         }
-        if (enters(scene_.camera().aperture(), ball)) {
+        if (reaches_into(scene_.camera().aperture(), solid)) {
             automaton_.connect(glass.inside, Alphabet::eye, automaton_.accept);
         }
     }

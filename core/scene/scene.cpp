@@ -22,8 +22,12 @@ Scene::~Scene() = default;
 void Scene::name_events() {
     auto alphabet = std::make_shared<Alphabet>();
     for (Light& light : lights_) light.event = alphabet->add(light.quad ? 'A' : 'P', light.name);
-    for (Surface& surface : surfaces_) {
-        if (surface.material.is_glass()) {
+    for (std::size_t i = 0; i < surfaces_.size(); ++i) {
+        Surface& surface = surfaces_[i];
+        if (surface.face > 0) {
+            surface.reflection = surfaces_[i - 1].reflection;
+            surface.refraction = surfaces_[i - 1].refraction;
+        } else if (surface.material.is_glass()) {
             surface.reflection = alphabet->add('R', surface.name);
             surface.refraction = alphabet->add('T', surface.name);
         } else if (surface.material.is_specular()) {
@@ -71,23 +75,48 @@ void Scene::test(int surface, const Ray& ray, int target, Nearest& nearest) cons
         if (distance < nearest.distance) nearest = {distance, surface};
         return;
     }
+    if (surfaces_[surface].prism >= 0) return test_prism(surface, ray, target, nearest);
     if (surface == source || surface == target) return;
-    const auto shares_plane = [&](int other) {
-        return other != no_surface && coplanar(shape, surfaces_[other].shape);
-    };
     const double distance =
         std::get<Quad>(shape).distance<double>(ray.origin, ray.direction, infinity);
-    if (distance == infinity) return;
-    const bool wins =
-        shares_plane(nearest.surface) ? surface < nearest.surface : distance < nearest.distance;
-    if (wins && !shares_plane(source) && !shares_plane(target)) nearest = {distance, surface};
+    if (distance < infinity) offer_flat({distance, surface}, source, target, nearest);
+}
+
+// Tests the whole prism of which the surface is a face.
+void Scene::test_prism(int surface, const Ray& ray, int target, Nearest& nearest) const {
+    const Prism& prism = prisms_[surfaces_[surface].prism];
+    const int first = surface - surfaces_[surface].face, source = ray.origin.surface;
+    const auto [in, out] = prism.crossings(ray);
+    Prism::Crossing next = out;
+    if (source != no_surface && surfaces_[source].prism == surfaces_[surface].prism) {
+        if (dot(prism.faces[source - first].normal, ray.direction) >= 0) return;
+        next.distance = max(next.distance, 0);  // on an edge, rounding can put the way out behind
+    } else if (in.distance >= out.distance || out.distance <= 0) {
+        return;
+    } else if (in.distance > 0 && !shares_plane(first + in.face, source)) {
+        next = in;
+    }
+    offer_flat({next.distance, first + next.face}, source, target, nearest);
+}
+
+void Scene::offer_flat(const Nearest& crossing, int source, int target, Nearest& nearest) const {
+    const auto [distance, surface] = crossing;
+    const bool wins = shares_plane(surface, nearest.surface) ? surface < nearest.surface
+                                                             : distance < nearest.distance;
+    if (wins && !shares_plane(surface, source) && !shares_plane(surface, target)) {
+        nearest = crossing;
+    }
+}
+
+bool Scene::shares_plane(int surface, int other) const {
+    return other != no_surface && coplanar(surfaces_[surface].shape, surfaces_[other].shape);
 }
 
 Scene::Nearest Scene::nearest(const Ray& ray, double limit, int target) const {
     if (accelerator_) return accelerator_->nearest(ray, limit, target);
     Nearest found{limit};
     for (int surface = 0; surface < std::ssize(surfaces_); ++surface) {
-        test(surface, ray, target, found);
+        if (surfaces_[surface].face == 0) test(surface, ray, target, found);
     }
     return found;
 }
@@ -108,9 +137,14 @@ bool Scene::visible(const Point& from, const Point& to) const {
 }
 
 bool Scene::in_glass(const Vec3& position) const {
-    return std::ranges::any_of(glass_, [&](const Sphere& ball) {
-        return dot(position - ball.center, position - ball.center) < square(ball.radius);
-    });
+    return std::ranges::any_of(glass_,
+                               [&](const Solid& glass) { return contains(glass, position); });
+}
+
+std::optional<Solid> Scene::solid(const Surface& surface) const {
+    if (surface.prism >= 0) return prisms_[surface.prism];
+    if (const auto* ball = std::get_if<Sphere>(&surface.shape)) return *ball;
+    return std::nullopt;
 }
 
 }  // namespace coarea

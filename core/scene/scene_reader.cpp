@@ -7,6 +7,7 @@ namespace {
 
 constexpr Range any_coordinate{-1e12, 1e12};
 constexpr Range any_amount{0, 1e24};
+constexpr Range any_index{0, 100};
 constexpr int max_side = 32768;
 
 // Reads the values of one map, and copies each to `resolved` in its canonical form.
@@ -48,6 +49,13 @@ public:
         }
         return Quad::spanning(corner, u, v);
     }
+    Prism prism() {
+        const Vec3 corner = vector("corner"), u = vector("u"), v = vector("v"), w = vector("w");
+        if (abs(dot(cross(u, v), w)) <= 1e-9 * length(u) * length(v) * length(w)) {
+            yaml_.at("w").fail("this prism has no volume: u, v and w lie in one plane");
+        }
+        return Prism::spanning(corner, u, v, w);
+    }
 
 private:
     Node value(const char* key, Node otherwise) const {
@@ -68,6 +76,53 @@ private:
     const Node& yaml_;
     Node& resolved_;
 };
+
+// Cauchy's law is n = A + B / wavelength^2, with the wavelength in micrometres.
+double cauchy_factor(double nanometres) { return 1e6 / square(nanometres); }
+
+Material glass_by_cauchy(const Node& terms, Node& resolved) {
+    if (!terms.is_list() || terms.items().size() != 2) {
+        terms.fail("cauchy must be [A, B], with B in square micrometres, as in [1.5046, 0.0042]");
+    }
+    const double a = Node::map().set("Cauchy's A", terms.items()[0]).number();
+    const double b = Node::map().set("Cauchy's B", terms.items()[1]).number();
+    resolved.set("cauchy", Node::list({a, b}));
+    return {Material::Type::dielectric, Rgb::grey(1), a + b * cauchy_factor(Wavelength::reference),
+            b};
+}
+
+Material glass_by_ior(const Node& yaml, Node& resolved) {
+    Fields fields(yaml, resolved);
+    Material glass{Material::Type::dielectric, Rgb::grey(1), fields.inside("ior", any_index)};
+    if (yaml.get("abbe").is_null()) return glass;
+    // The Abbe number is (n_d - 1) / (n_F - n_C), at these lines of hydrogen.
+    constexpr double f_line = 486.13, c_line = 656.27;
+    const double spread = (glass.ior - 1) / fields.inside("abbe", {0, infinity});
+    glass.cauchy_b = spread / (cauchy_factor(f_line) - cauchy_factor(c_line));
+    return glass;
+}
+
+Material read_glass(const Node& yaml, Node& resolved) {
+    yaml.allow("a dielectric", {"type", "ior", "abbe", "cauchy"});
+    const Node cauchy = yaml.get("cauchy");
+    if (!cauchy.is_null() && !(yaml.get("ior").is_null() && yaml.get("abbe").is_null())) {
+        cauchy.fail(
+            "cauchy gives the index at every wavelength; leave out ior and abbe, or cauchy");
+    }
+    const Material glass =
+        cauchy.is_null() ? glass_by_ior(yaml, resolved) : glass_by_cauchy(cauchy, resolved);
+    for (const double end : {Wavelength::shortest, Wavelength::longest}) {
+        const double index = glass.ior_at({end});
+        if (index > any_index.min && index < any_index.max) continue;
+        yaml.at(cauchy.is_null() ? "abbe" : "cauchy")
+            .fail(
+                "this gives an index of {:.4g} at {} nm; it must be above {} and below {} from {} "
+                "to {} nm",
+                index, end, any_index.min, any_index.max, Wavelength::shortest,
+                Wavelength::longest);
+    }
+    return glass;
+}
 
 }  // namespace
 
@@ -97,10 +152,10 @@ void SceneReader::read(const Node& yaml) {
     Camera& camera = scene_.camera_;
     if (!camera.orthographic) {
         place(camera.position, yaml.at("camera"));
-    } else if (std::ranges::any_of(scene_.glass_, [&](const Sphere& ball) {
-                   return enters(camera.aperture(), ball);
+    } else if (std::ranges::any_of(scene_.glass_, [&](const Solid& glass) {
+                   return reaches_into(camera.aperture(), glass);
                })) {
-        yaml.at("camera").fail("the orthographic window cuts a glass ball; move the camera back");
+        yaml.at("camera").fail("the orthographic window cuts glass; move the camera back");
     }
 }
 
@@ -109,8 +164,10 @@ void SceneReader::place(Point& point, const Node& yaml) const {
     for (int index = 0; index < std::ssize(scene_.surfaces_); ++index) {
         const Surface& surface = scene_.surfaces_[index];
         if (!touches(surface.shape, point)) continue;
-        if (std::holds_alternative<Sphere>(surface.shape)) {
-            yaml.at("position").fail("this lies on the sphere {}; move it in or out", surface.name);
+        if (scene_.solid(surface)) {
+            yaml.at("position")
+                .fail("this lies on the {} {}; move it in or out",
+                      surface.prism >= 0 ? "prism" : "sphere", surface.name);
         }
         point.surface = index;
     }
@@ -182,8 +239,7 @@ void SceneReader::read_material(const Node& yaml) {
         yaml.allow("a mirror", {"type", "reflectance"});
         material = {Material::Type::mirror, fields.color("reflectance", {0, 1}, 1)};
     } else {
-        yaml.allow("a dielectric", {"type", "ior"});
-        material = {Material::Type::dielectric, Rgb::grey(1), fields.inside("ior", {0, 100})};
+        material = read_glass(yaml, resolved);
     }
 }
 
@@ -227,18 +283,37 @@ void SceneReader::read_light(const Node& yaml, Node& resolved) {
 void SceneReader::read_shape(const Node& yaml, Node& resolved) {
     Node& entry = resolved.push(Node::map());
     Fields fields(yaml, entry);
-    const std::string type = fields.type("shape type", {"sphere", "quad"});
+    const std::string type = fields.type("shape type", {"sphere", "quad", "prism"});
+    scene_.features_.insert(type);
     Surface surface{read_name(yaml, resolved, entry), yaml.find("name") != nullptr};
+    std::vector<Shape> faces;
     if (type == "sphere") {
         yaml.allow("a sphere", {"type", "name", "center", "radius", "material"});
-        surface.shape =
-            Sphere{fields.vector("center"), fields.inside("radius", {0, any_coordinate.max})};
-    } else {
+        faces = {Sphere{fields.vector("center"), fields.inside("radius", {0, any_coordinate.max})}};
+    } else if (type == "quad") {
         yaml.allow("a quad", {"type", "name", "corner", "u", "v", "material"});
-        surface.shape = fields.quad();
+        faces = {fields.quad()};
+    } else {
+        yaml.allow("a prism", {"type", "name", "corner", "u", "v", "w", "material"});
+        surface.prism = static_cast<int>(scene_.prisms_.size());
+        const Prism& prism = scene_.prisms_.emplace_back(fields.prism());
+        faces.assign(prism.faces.begin(), prism.faces.end());
     }
+    const Node& material = yaml.at("material");
+    surface.material = use_material(material);
+    entry.set("material", material.text());
+    for (const Shape& face : faces) {
+        surface.shape = face;
+        scene_.surfaces_.push_back(surface);
+        ++surface.face;
+    }
+    if (!surface.material.is_glass()) return;
+    const auto solid = scene_.solid(surface);
+    if (!solid) material.fail("glass must enclose a volume, and a quad has no inside");
+    add_glass(*solid, yaml);
+}
 
-    const Node& name = yaml.at("material");
+Material SceneReader::use_material(const Node& name) {
     const auto found = materials_.find(name.text());
     if (found == materials_.end()) {
         std::vector<std::string> known;
@@ -246,23 +321,28 @@ void SceneReader::read_shape(const Node& yaml, Node& resolved) {
         for (const auto& material : materials_) known.push_back(material.first);
         name.fail("unknown material \"{}\"{}", name.text(), suggest(name.text(), known));
     }
-    surface.material = found->second.first;
-    entry.set("material", name.text());
-    used_materials_.set(name.text(), found->second.second);
-    scene_.features_.insert({type, found->second.second.at("type").text()});
+    const auto& [material, resolved] = found->second;
+    used_materials_.set(name.text(), resolved);
+    scene_.features_.insert(resolved.at("type").text());
+    if (material.disperses()) scene_.features_.insert("dispersion");
+    return material;
+}
 
-    if (surface.material.is_glass()) {
-        const auto* ball = std::get_if<Sphere>(&surface.shape);
-        if (!ball) name.fail("glass must enclose a volume, and a quad has no inside");
-        for (const Sphere& other : scene_.glass_) {
-            if (enters(other, *ball) || enters(*ball, other) ||
-                length(other.center - ball->center) < other.radius) {
-                scene_.features_.insert("overlapping glass");
-            }
-        }
-        scene_.glass_.push_back(*ball);
+void SceneReader::add_glass(const Solid& glass, const Node& yaml) {
+    for (const Solid& other : scene_.glass_) {
+        if (overlap(glass, other)) scene_.features_.insert("overlapping glass");
     }
-    scene_.surfaces_.push_back(std::move(surface));
+    scene_.glass_.push_back(glass);
+
+    // Rounding would decide whether such a light shines in the glass or in the fog.
+    const auto* prism = std::get_if<Prism>(&glass);
+    if (!prism) return;
+    for (const Light& light : scene_.lights_) {
+        const auto holds_light = [&](const Quad& face) { return coplanar(face, light.shape()); };
+        if (std::ranges::any_of(prism->faces, holds_light) && reaches_into(light.shape(), glass)) {
+            yaml.fail("the light {} lies on a face of this glass; move it in or out", light.name);
+        }
+    }
 }
 
 }  // namespace coarea

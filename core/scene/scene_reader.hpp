@@ -18,6 +18,8 @@ private:
     void read_material(const Node& yaml);
     void read_light(const Node& yaml, Node& resolved);
     void read_shape(const Node& yaml, Node& resolved);
+    Material use_material(const Node& name);
+    void add_glass(const Solid& glass, const Node& yaml);
     std::string read_name(const Node& yaml, const Node& siblings, Node& resolved);
     void place(Point& point, const Node& yaml) const;
 

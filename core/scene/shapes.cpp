@@ -5,8 +5,6 @@
 namespace coarea {
 namespace {
 
-constexpr double contact = 1e-6;
-
 double distance_to_segment(const Vec3& point, const Vec3& a, const Vec3& b) {
     const double along = std::clamp(dot(point - a, b - a) / dot(b - a, b - a), 0.0, 1.0);
     return length(a + (b - a) * along - point);
@@ -37,8 +35,9 @@ Sphere bounding_sphere(const Shape& shape) {
 
 double reach_along(const Shape& shape, const Vec3& direction) {
     if (const auto* quad = std::get_if<Quad>(&shape)) {
-        return dot(quad->center, direction) +
-               (abs(dot(quad->u, direction)) + abs(dot(quad->v, direction))) / 2;
+        const double u = dot(quad->u, direction), v = dot(quad->v, direction);
+        if (quad->triangle) return dot(quad->corner, direction) + std::max({0.0, u, v});
+        return dot(quad->center, direction) + (abs(u) + abs(v)) / 2;
     }
     const auto& sphere = std::get<Sphere>(shape);
     return dot(sphere.center, direction) + sphere.radius * length(direction);
@@ -59,9 +58,7 @@ double distance_to_surface(const Shape& shape, const Vec3& point) {
     }
     const auto& quad = std::get<Quad>(shape);
     const Vec3 offset = point - quad.center;
-    if (max(abs(dot(quad.u_dual, offset)), abs(dot(quad.v_dual, offset))) <= 0.5) {
-        return abs(dot(quad.normal, offset));
-    }
+    if (quad.covers(offset)) return abs(dot(quad.normal, offset));
     const auto corners = quad.corners();
     double nearest = infinity;
     for (std::size_t i = 0; i < corners.size(); ++i) {

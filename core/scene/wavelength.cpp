@@ -18,8 +18,9 @@ struct Responses {
         Rgb total;
         for (int bin = 0; bin < bins; ++bin) {
             const double middle = Wavelength::shortest + (bin + 0.5) * bin_width;
-            for (int c = 0; c < 3; ++c)
+            for (int c = 0; c < 3; ++c) {
                 bands[bin][c] = exp(-square((middle - centres[c]) / widths[c]) / 2);
+            }
             total += bands[bin];
         }
         for (int bin = 0; bin < bins; ++bin) {

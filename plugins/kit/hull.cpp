@@ -37,8 +37,9 @@ double Hull::reach_along(const Vec3& direction) const {
         if (dot(endless, direction) > 0) return infinity;
     }
     double reach = -infinity;
-    for (const Sphere& sphere : spheres_)
+    for (const Sphere& sphere : spheres_) {
         reach = max(reach, coarea::reach_along(sphere, direction));
+    }
     return reach;
 }
 

@@ -29,7 +29,7 @@ Obstacles Stage::obstacles(const Hull& hull, int from, int to, bool may_leave_in
         if (index == from || shares_plane(from) || shares_plane(to)) continue;
         const auto& quad = std::get<Quad>(shape);
         found.flats.push_back({{local(quad.center), quad.normal.as<float>(),
-                                quad.u_dual.as<float>(), quad.v_dual.as<float>()},
+                                quad.u_dual.as<float>(), quad.v_dual.as<float>(), quad.triangle},
                                index});
     }
     return found;

@@ -20,7 +20,11 @@ public:
         : Faulty({"none", "view-cosine", "double-transmittance", "fog-in-glass",
                   "no-internal-reflection", "index-once", "bounce-limit"}) {}
 
-    Coverage covers() const override { return unbiased("A .* E", basic_scenes); }
+    Coverage covers() const override {
+        Features features = basic_scenes;
+        features.erase("dispersion");
+        return unbiased("A .* E", features);
+    }
 
     Rgb radiance(const Scene& scene, const Ray& ray, Sampler& sampler) const override {
         return {follow(scene, ray, 0, sampler), follow(scene, ray, 1, sampler),

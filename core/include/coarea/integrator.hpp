@@ -14,9 +14,18 @@ class Scene;
 // Scene features by name. The host refuses a scene with a feature that is not listed, so a
 // plugin is never handed something that was added after it was written.
 using Features = std::set<std::string>;
-inline const Features basic_scenes = {
-    "pinhole camera", "orthographic camera", "homogeneous medium", "sphere",    "quad", "diffuse",
-    "mirror",         "dielectric",          "point light",        "quad light"};
+inline const Features basic_scenes = {"pinhole camera",
+                                      "orthographic camera",
+                                      "homogeneous medium",
+                                      "sphere",
+                                      "quad",
+                                      "diffuse",
+                                      "mirror",
+                                      "dielectric",
+                                      "point light",
+                                      "quad light",
+                                      "prism",
+                                      "dispersion"};
 
 enum class Bias : std::uint8_t { unbiased, consistent, biased };
 inline const char* to_string(Bias bias) {

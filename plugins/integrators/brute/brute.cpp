@@ -1,6 +1,6 @@
 // The plainest path tracer, as a check on the others. It samples no light, uses no kit, and takes
-// from the scene library only data, camera rays and intersections. It is slow, and cannot see a
-// point light.
+// from the scene library only data, camera rays, wavelengths and intersections. It is slow, and
+// cannot see a point light.
 #include "path.hpp"
 
 namespace coarea::brute {

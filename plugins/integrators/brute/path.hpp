@@ -98,8 +98,14 @@ private:
     }
 
     void meet_glass(const Surface& glass, const Vec3& normal, bool from_outside) {
-        const double here = from_outside ? 1 : glass.material.ior;
-        const double beyond = from_outside ? glass.material.ior : 1;
+        if (glass.material.disperses() && !dispersed_) {
+            wavelength_ = Wavelength::sample(random_());
+            dispersed_ = true;
+            if (log_) log_->trace(fmt::format("    wavelength {:.6g} nm", wavelength_.nanometres));
+        }
+        const double ior = glass.material.ior_at(wavelength_);
+        const double here = from_outside ? 1 : ior;
+        const double beyond = from_outside ? ior : 1;
         const Boundary boundary(ray_.direction, normal, here, beyond);
         if (random_() < boundary.reflectance) {
             ray_.direction = mirrored(ray_.direction, normal);
@@ -123,7 +129,7 @@ private:
             const Rgb power = light.emission * (pi * area);
             radiance = power * (1 / area) * (cosine / pi) / cosine;
         }
-        return weight_ * radiance * compression_;
+        return weight_ * radiance * compression_ * wavelength_.weight;
     }
 
     // `density` is that of the new direction: per steradian, or a probability if it is specular.
@@ -131,7 +137,7 @@ private:
         state_ = setting_.from_eye.step(state_, event);
         if (!log_) return;
         const Vec3& at = ray_.origin;
-        const Rgb weight = weight_ * compression_;
+        const Rgb weight = weight_ * compression_ * wavelength_.weight;
         log_->trace(
             fmt::format("  {} at {:.6g} {:.6g} {:.6g}, density {:.6g}, weight {:.6g} {:.6g} {:.6g}",
                         setting_.from_eye.alphabet()->spell({event}), at.x, at.y, at.z, density,
@@ -147,6 +153,8 @@ private:
     Rgb weight_ = Rgb::grey(1);
     Rgb likelihood_ = Rgb::grey(1);  // each channel's density for the path, over their mean
     double compression_ = 1;         // radiance over index^2 is what crosses glass
+    Wavelength wavelength_;          // white until the path meets dispersive glass
+    bool dispersed_ = false;
     std::uint64_t segments_ = 0;
 };
 

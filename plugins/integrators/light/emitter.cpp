@@ -19,9 +19,11 @@ Emitter::Emitter(const Scene& scene, const Light& light, const PathSet& paths) :
     const auto leads_on = [&](Symbol event) { return paths.step(state, event) != PathSet::dead; };
     broad_ = leads_on(Alphabet::volume);
     for (const Surface& surface : scene.surfaces()) {
+        if (surface.face > 0) continue;  // a prism is one target
         const bool refracts = surface.material.is_glass() && leads_on(surface.refraction);
         if (surface.material.is_black() || !(refracts || leads_on(surface.reflection))) continue;
-        const Sphere bounds = bounding_sphere(surface.shape);
+        const Sphere bounds = surface.prism >= 0 ? scene.prisms()[surface.prism].bounds()
+                                                 : bounding_sphere(surface.shape);
         if (surface.material.is_specular() &&
             distance_to_surface(light.shape(), bounds.center) > 1.001 * bounds.radius) {
             targets_.push_back(bounds);

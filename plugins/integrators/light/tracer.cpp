@@ -7,6 +7,8 @@ namespace coarea {
 void Tracer::trace(const Emitter& emitter, double u, double weight, std::int64_t pass) {
     const Light& light = emitter.light();
     const double turn = sampler_.next();
+    wavelength_ = scene_.sample_wavelength(sampler_);
+    dispersed_ = false;
     ray_.origin = scene_.sample_point(light, sampler_);
     state_ = paths_.step(paths_.start(), light.event);
     power_ = light.peak_intensity() * weight;
@@ -125,8 +127,9 @@ void Tracer::connect_fog(const Span<double>& fog) {
             step = flight.sample((v - by_angle) / (1 - by_angle));
         }
         double density = (1 - by_angle) * flight.density(step);
-        if (by_angle > 0)
+        if (by_angle > 0) {
             density += by_angle * miss / (angle * (square(miss) + square(step - closest)));
+        }
 
         connect(ray_.at(seen.near + step), 'V', [&](const Vec3& direction) {
             return medium.sigma_s * medium.transmittance(seen.near + step - fog.near) *
@@ -165,7 +168,13 @@ bool Tracer::cross_glass(const Hit& hit) {
     const Surface& surface = *hit.surface;
     const bool entering = !hit.position.in_glass;
     const Vec3 normal = entering ? hit.normal : -hit.normal;
-    const double eta = entering ? surface.material.ior : 1 / surface.material.ior;
+    if (surface.material.disperses() && !dispersed_) {
+        power_ *= wavelength_.weight;
+        dispersed_ = true;
+        if (sink_.tracing()) story_ += fmt::format(" nanometres={:.6g}", wavelength_.nanometres);
+    }
+    const double ior = surface.material.ior_at(wavelength_);
+    const double eta = entering ? ior : 1 / ior;
     const Fresnel fresnel = Fresnel::at(abs(dot(normal, ray_.direction)), eta);
     const bool may_reflect = leads_on(surface.reflection) && fresnel.reflectance > 0;
     const bool may_refract = leads_on(surface.refraction) && fresnel.reflectance < 1;

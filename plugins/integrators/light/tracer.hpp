@@ -41,6 +41,8 @@ private:
     Ray ray_;
     PathSet::State state_ = PathSet::dead;
     Rgb power_, carried_, densities_;
+    Wavelength wavelength_;
+    bool dispersed_ = false;  // if so, the wavelength's weight is in `power_`
     int channel_ = 0;
     std::int64_t depth_ = 0;
     std::string story_;  // the vertices so far, for --trace

@@ -7,10 +7,12 @@
 #include <coarea/scene/light.hpp>
 #include <coarea/scene/material.hpp>
 #include <coarea/scene/medium.hpp>
+#include <coarea/scene/solid.hpp>
 
 namespace coarea {
 
-// A shape or a quad light. Where coplanar surfaces overlap, the first is the one that is seen.
+// A sphere, a quad, a quad light or one face of a prism. A prism's faces follow one another, and
+// share its name and events. Where coplanar surfaces overlap, the first is the one that is seen.
 struct Surface {
     std::string name;  // as given, or its dot path, such as "shapes.0"
     bool named = false;
@@ -19,6 +21,8 @@ struct Surface {
     int light = -1;                         // its place in Scene::lights(), if it emits
     Symbol reflection = Alphabet::diffuse;  // D, M or R
     Symbol refraction = Alphabet::diffuse;  // T, for glass
+    int prism = -1;                         // its place in Scene::prisms(), if it is a face
+    int face = 0;                           // above 0 only for a prism's later faces
 };
 
 struct Hit {
@@ -55,6 +59,8 @@ public:
     const Camera& camera() const { return camera_; }
     const Medium& medium() const { return medium_; }  // all zero if the scene has none
     const std::vector<Surface>& surfaces() const { return surfaces_; }
+    const std::vector<Prism>& prisms() const { return prisms_; }
+    std::optional<Solid> solid(const Surface& surface) const;  // that it bounds; a quad has none
     const std::vector<Light>& lights() const { return lights_; }
     const Features& features() const { return features_; }
     const Node& resolved() const { return resolved_; }  // every value, with defaults filled in
@@ -125,6 +131,9 @@ private:
     };
     // Updates `nearest` if the ray meets this surface sooner. `target` is where the ray ends.
     void test(int surface, const Ray& ray, int target, Nearest& nearest) const;
+    void test_prism(int surface, const Ray& ray, int target, Nearest& nearest) const;
+    void offer_flat(const Nearest& crossing, int source, int target, Nearest& nearest) const;
+    bool shares_plane(int surface, int other) const;
     Nearest nearest(const Ray& ray, double limit, int target) const;
     void name_events();
 
@@ -132,7 +141,8 @@ private:
     Medium medium_;
     std::vector<Surface> surfaces_;
     std::vector<Light> lights_;
-    std::vector<Sphere> glass_;
+    std::vector<Prism> prisms_;
+    std::vector<Solid> glass_;
     double total_power_ = 0;
     bool disperses_ = false;
     Features features_;

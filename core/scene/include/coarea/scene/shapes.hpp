@@ -34,11 +34,12 @@ struct SphereOf {
 };
 using Sphere = SphereOf<double>;
 
-// A parallelogram.
+// A parallelogram or, as the end of a prism, the half of it that holds its first corner.
 template <class Real>
 struct QuadOf {
     Vector<Real> center, normal;
     Vector<Real> u_dual, v_dual;  // give an offset from the centre in units of the edges
+    bool triangle = false;
 
     template <class T>
     T distance(const Vector<T>& origin, const Vector<T>& direction, T limit) const {
@@ -48,8 +49,15 @@ struct QuadOf {
         const auto within = t > T(0) && t < limit;
         if (!any(within)) return limit;
         const Vector<T> point = offset + direction * t;
-        const T outermost = max(abs(dot(u_dual, point)), abs(dot(v_dual, point)));
-        return select(within && outermost <= T(0.5), t, limit);
+        return select(within && covers(point), t, limit);
+    }
+
+    // Whether the point at this offset from the centre is on the shape, or straight above it.
+    template <class T>
+    auto covers(const Vector<T>& offset) const {
+        const T s = dot(u_dual, offset), t = dot(v_dual, offset);
+        const auto on_parallelogram = max(abs(s), abs(t)) <= T(0.5);
+        return triangle ? on_parallelogram && s + t <= T(0) : on_parallelogram;
     }
 };
 
@@ -58,8 +66,10 @@ struct Quad : QuadOf<double> {
 
     static Quad spanning(const Vec3& corner, const Vec3& u, const Vec3& v);
     Vec3 at(double s, double t) const { return corner + u * s + v * t; }
-    double area() const { return length(cross(u, v)); }
-    std::array<Vec3, 4> corners() const { return {at(0, 0), at(1, 0), at(1, 1), at(0, 1)}; }
+    double area() const { return length(cross(u, v)) * (triangle ? 0.5 : 1); }
+    std::array<Vec3, 4> corners() const {  // a triangle's third is the middle of an edge
+        return {at(0, 0), at(1, 0), triangle ? center : at(1, 1), at(0, 1)};
+    }
 };
 
 template <class Real>
@@ -92,6 +102,7 @@ double distance_to_surface(const Shape& shape, const Vec3& point);
 bool encloses(const Box& outer, const Box& inner);
 
 // Contact is judged relative to the shapes' size, so that it survives rounding at any scale.
+inline constexpr double contact = 1e-6;
 bool touches(const Shape& shape, const Vec3& point);
 bool coplanar(const Shape& a, const Shape& b);
 bool enters(const Shape& shape, const Sphere& ball);  // some of its surface is inside the ball
