@@ -36,7 +36,10 @@ def scene(transport, shapes, lights=(POINT, PANEL), camera=None, medium=None):
 
 
 BALL = sphere([-0.3, 0.1, 0], 0.4, "glass", name="ball")
-BLOCKERS = [quad([-1, 0.4, 0], [0, 0.3, 0], [0.05, 0, 0.4]), sphere([0.5, -0.2, 0.1], 0.15, "black")]
+BLOCKERS = [
+    quad([-1, 0.4, 0], [0, 0.3, 0], [0.05, 0, 0.4]),
+    sphere([0.5, -0.2, 0.1], 0.15, "black"),
+]
 
 
 def caustic(**changes):

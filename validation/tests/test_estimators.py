@@ -70,8 +70,19 @@ def test_agrees_with_the_light_tracer(coarea, case):
 
 
 def test_the_branches_drawn_by_roulette_hold_the_right_energy(coarea):
-    coarea("compare", coarea.write("scene.yaml", with_ior(2.4)), "hourglass", "light", *QUICK[:2],
-           "--transport", "P T R{7,} T V E", "--tolerance", 0.1, "--gate", "{tile_tolerance: 1, dark: 1}")
+    coarea(
+        "compare",
+        coarea.write("scene.yaml", with_ior(2.4)),
+        "hourglass",
+        "light",
+        *QUICK[:2],
+        "--transport",
+        "P T R{7,} T V E",
+        "--tolerance",
+        0.1,
+        "--gate",
+        "{tile_tolerance: 1, dark: 1}"
+    )
 
 
 @pytest.mark.parametrize("k", [1000, 0.001])

@@ -12,10 +12,17 @@ PASSES = ["--passes", 2**16]
 
 
 def experiment(coarea, of=None, over=None, description=None, **gate):
-    return coarea.write("experiment.yaml", {
-        "scene": description or direct(lights=[POINT]),
-        "films": {"a": {"integrator": "nee", **(of or {})}, "b": {"integrator": "nee", **(over or {})}},
-        "gates": [{"gate": "ratio", "of": "a", "over": "b", **gate}]})
+    return coarea.write(
+        "experiment.yaml",
+        {
+            "scene": description or direct(lights=[POINT]),
+            "films": {
+                "a": {"integrator": "nee", **(of or {})},
+                "b": {"integrator": "nee", **(over or {})},
+            },
+            "gates": [{"gate": "ratio", "of": "a", "over": "b", **gate}],
+        },
+    )
 
 
 def brighter(*factors):
@@ -52,7 +59,9 @@ def test_two_spellings_of_one_integral_are_divided(coarea):
 
 
 def test_too_few_passes_say_what_is_needed(coarea):
-    figures = gate(coarea, experiment(coarea, {"passes": 32}, {"passes": 32}, tolerance=1e-4), 3)["figures"]
+    figures = gate(coarea, experiment(coarea, {"passes": 32}, {"passes": 32}, tolerance=1e-4), 3)[
+        "figures"
+    ]
     assert figures["samples_needed"] > 2 and figures["seconds_needed"] > 0
     assert figures["of"]["seed"] != figures["over"]["seed"]
 
@@ -74,7 +83,11 @@ def test_a_small_fault_is_seen_by_a_probe_a_region_or_a_mask(coarea):
     mask = np.zeros((24, 32, 3), "<f4")
     mask[y, x] = 1
     (coarea.folder / "mask.pfm").write_bytes(b"PF\n32 24\n-1.0\n" + mask[::-1].tobytes())
-    for region in [{"pixel": [x, y]}, {"rect": [x, y, 2, 1], "tolerance": 0.005}, {"mask": "mask.pfm"}]:
+    for region in [
+        {"pixel": [x, y]},
+        {"rect": [x, y, 2, 1], "tolerance": 0.005},
+        {"mask": "mask.pfm"},
+    ]:
         path = experiment(coarea, spotted, same_integral=True, regions={"here": region})
         assert gate(coarea, path, 1)["figures"]["regions"]["here"]["verdict"] == "FAIL"
 
@@ -122,11 +135,18 @@ def test_a_sweep_runs_every_point_and_keeps_its_films(coarea):
     path.write_text(path.read_text() + "sweep: {medium.g: [-0.5, 0.5]}\n")
     gates = coarea.json("run", path, *PASSES, "--out", "out")["gates"]
     assert [float(each["sweep"]["medium.g"]) for each in gates] == [-0.5, 0.5]
-    assert gates[0]["figures"]["means"][0] != pytest.approx(gates[1]["figures"]["means"][0], rel=0.01)
+    assert gates[0]["figures"]["means"][0] != pytest.approx(
+        gates[1]["figures"]["means"][0], rel=0.01
+    )
     assert {file.name for file in (coarea.folder / "out/sweep-2").iterdir()} == {
         "a.exr", "a.png", "b.exr", "b.png", "ratio-ratio.png", "results.json"}
 
 
 def test_the_calibration_holds_on_a_few_seeds():
     tool = ROOT / "tools/calibrate"
-    assert subprocess.run([tool, BUILD / "bin/coarea", "--runs", "100", "--skip-timing"], capture_output=True).returncode == 0
+    assert (
+        subprocess.run(
+            [tool, BUILD / "bin/coarea", "--runs", "100", "--skip-timing"], capture_output=True
+        ).returncode
+        == 0
+    )

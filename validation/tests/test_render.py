@@ -60,7 +60,11 @@ def test_a_crop_and_a_trace_replay_the_full_render(coarea, integrator):
 
 def test_the_default_outputs_are_an_exr_and_a_png(coarea):
     coarea("render", coarea.write("fog.yaml", direct()))
-    assert sorted(path.name for path in coarea.folder.iterdir()) == ["fog.exr", "fog.png", "fog.yaml"]
+    assert sorted(path.name for path in coarea.folder.iterdir()) == [
+        "fog.exr",
+        "fog.png",
+        "fog.yaml",
+    ]
 
 
 def test_a_terminal_gets_a_progress_bar(coarea):
@@ -79,7 +83,9 @@ def test_a_composite_is_the_sum_of_its_parts(coarea):
 
 def test_an_outside_plugin_is_found_and_checked(coarea):
     path = coarea.write("scene.yaml", direct())
-    result = coarea.json("compare", path, "airlight", "nee", "--passes", 2**18, env=plugin("airlight"))
+    result = coarea.json(
+        "compare", path, "airlight", "nee", "--passes", 2**18, env=plugin("airlight")
+    )
     assert {"phase", "light", "sampler"} <= set(result["figures"]["shared"])
     assert "corridor" not in result["figures"]["shared"]
     refusal = coarea("render", path, "-i", "airlight", "--transport", "P V E", status=2,

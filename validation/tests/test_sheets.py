@@ -10,9 +10,18 @@ from scenes import PANEL, POINT, direct, quad, scene, sphere
 
 # These scenes are compact and evenly lit, so that the slowest estimators resolve 0.25%.
 BOX = {"bounds": {"min": [-0.7, -0.5, -0.7], "max": [0.7, 0.5, 0.7]}}
-SKY = {"type": "quad", "corner": [-1, 0.55, 0], "u": [1, 0, -1], "v": [1, 0, 1], "radiance": [3, 4, 5]}
+SKY = {
+    "type": "quad",
+    "corner": [-1, 0.55, 0],
+    "u": [1, 0, -1],
+    "v": [1, 0, 1],
+    "radiance": [3, 4, 5],
+}
 BULB = {"type": "point", "position": [0.1, 0.7, 0.1], "intensity": [3, 2, 1]}
-BLOCKERS = [quad([0.1, 0.3, 0], [0.3, 0, 0], [0, 0.05, 0.4]), sphere([-0.4, -0.3, 0.3], 0.1, "black")]
+BLOCKERS = [
+    quad([0.1, 0.3, 0], [0.3, 0, 0], [0, 0.05, 0.4]),
+    sphere([-0.4, -0.3, 0.3], 0.1, "black"),
+]
 BALL = sphere([0, 0, 0.25], 0.4, "glass")
 MIRROR = quad([-0.7, -0.5, -0.7], [1.4, 0, 0.3], [0, 1, 0], "chrome")
 LEVEL = {"position": [0.2, 0, 3], "fov": 24, "resolution": [4, 3]}
@@ -91,17 +100,26 @@ def test_the_work_counters(coarea):
     assert counters(coarea, "sphere:sheets=1")["sphere.supports"] == 1
 
 
-@pytest.mark.parametrize("integrator", ["mixture", "planes:mode=independent", "cone:sheets=2000"])
+@pytest.mark.parametrize("integrator", ["mixture", "planes:mode=independent", "cone:sheets=17000"])
 def test_bytes_depend_neither_on_threads_nor_on_the_crop(coarea, integrator):
-    description = {**direct(lights=[PANEL], camera={"resolution": [40, 34]}), "transport": "L V S* E"}
+    description = {
+        **direct(lights=[PANEL], camera={"resolution": [40, 34]}),
+        "transport": "L V S* E",
+    }
     options = ["-i", integrator, "--passes", 5]
     one = coarea.render(description, *options, "--threads", 1)
-    assert one.max() > 0 and np.array_equal(one, coarea.render(description, *options, "--threads", 3))
-    assert np.array_equal(one[9:33, 7:35], coarea.render(description, *options, "--crop", "7,9,28,24"))
+    assert one.max() > 0 and np.array_equal(
+        one, coarea.render(description, *options, "--threads", 3)
+    )
+    assert np.array_equal(
+        one[9:33, 7:35], coarea.render(description, *options, "--crop", "7,9,28,24")
+    )
 
 
 def test_the_members_images_add_up_to_the_mixture(coarea):
-    total = coarea.render(direct(), "-i", "mixture:members=[cone,disk],images=true", "-o", "film.exr")
+    total = coarea.render(
+        direct(), "-i", "mixture:members=[cone,disk],images=true", "-o", "film.exr"
+    )
     parts = []
     for name in ("1-cone", "2-disk"):
         channels = ",".join(f"{c}=layer.mixture.{name}.{c}" for c in "RGB")

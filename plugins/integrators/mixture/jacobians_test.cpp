@@ -20,7 +20,7 @@ using Coordinates = std::array<double, 5>;
 struct Fixture {
     Scene scene{parse_yaml(R"({
         camera: {position: [0, 0, 2], look_at: [0, 0, 0], fov: 40, resolution: [1, 1]},
-        medium: {sigma_s: 0.5},
+        medium: {sigma_s: 0.5, g: 0.4},
         lights: [{type: quad, corner: [0, 1, 0], u: [1, 0.2, 0], v: [0.3, 0, 0.9], radiance: 1}]})",
                            "the test")};
     Stage stage{scene};
@@ -162,9 +162,13 @@ TEST_CASE_FIXTURE(Fixture, "the plane and the cone of double scattering") {
     const Ray first{{emitter.center}, emitter.normal};
     const Vec3 w2 = direction_about(emitter.normal, second[mu], second[phi] / (2 * pi));
     const Vec3 d = normalize(point(second) + first.direction * first_leg - scene.camera().position);
-    const FreeFlight<double> flight(0.5, 3);
-    const double rate = abs(dot(cross(first.direction, w2), d)) +
-                        2 * pi * flight.density(first_leg) * jacobian(second, phi, t, d);
+    const Medium& medium = scene.medium();
+    const Piece piece{first, 3, {0, 0, 1}, &medium};
+    const double eyeward = medium.phase(w2.z) / medium.phase(second[mu]);
+    const double rate =
+        std::lerp(1, eyeward, Piece::eyeward) * abs(dot(cross(first.direction, w2), d)) +
+        Piece::cone_chance * 2 * pi * piece.flight().density(first_leg) *
+            jacobian(second, phi, t, d);
 
     const auto check_sheet = [&](const auto& sheet) {
         const CameraRay ray{{}, d.as<Lanes>(), true};
@@ -180,6 +184,6 @@ TEST_CASE_FIXTURE(Fixture, "the plane and the cone of double scattering") {
         });
         CHECK(found == 1);
     };
-    check_sheet(DistancePlane(stage, first, 3, w2, flight));
-    check_sheet(DistanceCone(stage, first, first_leg, flight.density(first_leg), second[mu]));
+    check_sheet(DistancePlane(stage, piece, w2));
+    check_sheet(DistanceCone(stage, piece, first_leg, second[mu]));
 }

@@ -16,6 +16,7 @@ public:
         : single_(stage, paths, sweep), multiple_(stage, paths) {}
 
     const std::vector<Source>& sources() const { return single_.sources(); }
+    int draws_per_pass() const { return multiple_.draws_per_pass(); }
     Lanes rate(const DirectPath& path) const { return single_.rate(path); }
     void draw(SobolSampler& sampler, const Wavelength& wavelength,
               std::vector<Sheet>& sheets) const {

@@ -5,6 +5,7 @@
 //   const std::vector<Source>& sources() const;
 //   void draw(SobolSampler&, const Wavelength&, std::vector<Sheet>&) const;
 //       appends the sheets of one draw, whose sum is an estimate. It may append none
+//   int draws_per_pass() const;           if one draw is too little for a pass
 //   Lanes rate(const DirectPath&) const;  if it covers L V E: see MixableJob
 #pragma once
 
@@ -22,7 +23,7 @@ public:
           task_(task),
           stage_(task.scene),
           family_(stage_, task_.paths, options...),
-          draws_per_pass_(std::max<std::int64_t>(owner.sheets(), 1)),
+          draws_per_pass_(owner.sheets() > 0 ? owner.sheets() : natural_draws()),
           independent_(owner.mode() == "independent"),
           integrate_folds_(owner.folds() == "integrated"),
           cutoff_(owner.cutoff()) {
@@ -50,6 +51,11 @@ private:
         Draw draw;
         std::vector<Sheet> sheets;
     };
+
+    std::int64_t natural_draws() const {
+        if constexpr (requires { family_.draws_per_pass(); }) return family_.draws_per_pass();
+        return 1;
+    }
 
     void draw(SobolSampler& sampler, std::int64_t number, Sheets& out) const {
         sampler.start(number);
@@ -81,7 +87,7 @@ private:
               stream_(passes.stream),
               first_(passes.first * job.draws_per_pass_),
               end_(first_ + passes.count * job.draws_per_pass_) {
-            constexpr std::int64_t most_retained = 1024;  // more are drawn again by each tile
+            constexpr std::int64_t most_retained = 16384;  // more are drawn again by each tile
             if (job.independent_ || end_ - first_ > most_retained) return;
             SobolSampler sampler(derive(stream_, 0));
             retained_.resize(end_ - first_);

@@ -17,7 +17,7 @@ public:
                             0,
                             {0, 1e6},
                             "Draws exactly this many in each pass, and makes one pass the default "
-                            "of `render`. With 0, a pass is one draw."};
+                            "of `render`. With 0, the plugin chooses."};
     ChoiceParameter folds{this,
                           "folds",
                           {"integrated", "pointwise"},
