@@ -33,7 +33,7 @@ public:
 
     BentRays(const Stage& stage, const PathSet& paths, const PathSet& backward,
              const std::vector<PixelBlock>& blocks, std::uint64_t stream)
-        : stage_(stage), paths_(paths), stream_(stream), in_pixel_(stream) {
+        : stage_(stage), paths_(paths), stream_(stream) {
         for (const PixelBlock& block : blocks) blocks_.push_back({&block, {stage.scene, backward}});
     }
 
@@ -77,23 +77,18 @@ private:
 
     [[gnu::noinline]] void trace(Block& block, const Wavelength& wavelength, unsigned lanes) {
         const PixelBlock& pixels = *block.pixels;
-        in_pixel_.start(block.round);
-        const auto jitter = [&](int axis) {
-            return LaneShift(pixels.x, pixels.y, derive(~stream_, axis))(in_pixel_.next_bits())
-                .values();
-        };
-        const auto x = jitter(0), y = jitter(1);
         block.paths.clear();
         block.bundles.clear();
         const auto& segments = block.paths.segments();
         for (int lane = 0; lane < lane_count; ++lane) {
             if ((lanes >> lane & 1) == 0) continue;
             const Pixel pixel = pixels.pixel(lane);
-            RandomSampler roulette(derive(derive(derive(stream_, block.round), pixel.x), pixel.y));
+            // Not a Sobol' sequence of its own: that would stay in step with the sheets' sequence,
+            // and each replica would converge to a different value.
+            RandomSampler random(derive(derive(derive(stream_, block.round), pixel.x), pixel.y));
+            const double x = pixel.x + random.next(), y = pixel.y + random.next();
             auto segment = static_cast<int>(segments.size());
-            block.paths.trace(
-                stage_.scene.camera().ray(pixel.x + double{x[lane]}, pixel.y + double{y[lane]}),
-                wavelength, roulette);
+            block.paths.trace(stage_.scene.camera().ray(x, y), wavelength, random);
             for (std::size_t used = 0; segment < std::ssize(segments); ++segment) {
                 if (segments[segment].fog.length() == 0) continue;
                 if (used == block.bundles.size()) block.bundles.emplace_back().segments.fill(-1);
@@ -132,7 +127,6 @@ private:
     const Stage& stage_;
     const PathSet& paths_;
     std::uint64_t stream_;
-    SobolSampler in_pixel_;
     std::vector<Block> blocks_;
     std::uint64_t traced_ = 0;
 };
