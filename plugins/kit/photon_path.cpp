@@ -75,13 +75,81 @@ struct Walk {
     }
 };
 
+// The cone in which a sphere is seen from outside.
+struct Cap {
+    Cap(const Sphere& sphere, const Vec3& from) : axis(normalize(sphere.center - from)) {
+        const double sine_squared = square(sphere.radius / length(sphere.center - from));
+        height = sine_squared / (1 + sqrt(1 - sine_squared));
+    }
+    double solid_angle() const { return 2 * pi * height; }
+    bool holds(const Vec3& direction) const {
+        return dot(direction - axis, direction - axis) <= 2 * height;
+    }
+
+    Vec3 axis;
+    double height;  // one less the cosine of its half angle
+};
+
 }  // namespace
+
+PhotonTracer::Aim::Aim(const Scene& scene, const Light& light, const PathSet& paths)
+    : light_(&light) {
+    const PathSet::State state = paths.step(paths.start(), light.event);
+    const auto wanted = [&](Symbol event) { return paths.step(state, event) != PathSet::dead; };
+    bool elsewhere = wanted(Alphabet::volume);  // some path does not start at a target
+    for (const Surface& surface : scene.surfaces()) {
+        const bool refracts = surface.material.is_glass() && wanted(surface.refraction);
+        if (surface.material.is_black() || !(refracts || wanted(surface.reflection))) continue;
+        const Sphere bounds = bounding_sphere(surface.shape);
+        if (surface.material.is_specular() &&
+            distance_to_surface(light.shape(), bounds.center) > 1.001 * bounds.radius) {
+            targets_.push_back(bounds);
+        } else {
+            elsewhere = true;
+        }
+    }
+    if (!targets_.empty()) aimed_ = elsewhere ? 0.25 : 1;
+    if (elsewhere) unaimed_ = 1 - aimed_;
+}
+
+double PhotonTracer::Aim::solid_angle(const Vec3& origin) const {
+    double sum = 0;
+    for (const Sphere& target : targets_) sum += Cap(target, origin).solid_angle();
+    return sum;
+}
+
+double PhotonTracer::Aim::useful_power() const {
+    return unaimed_ > 0 ? light_->power().sum()
+                        : light_->peak_intensity().sum() * solid_angle(light_->position);
+}
+
+Vec3 PhotonTracer::Aim::sample(const Vec3& origin, double u, double turn) const {
+    if (unaimed_ > 0 && u >= aimed_) {
+        const double v = (u - aimed_) / unaimed_;
+        return light_->quad ? sample_cosine(light_->quad->normal, v, turn)
+                            : direction_about({0, 1, 0}, 1 - 2 * v, turn);
+    }
+    double height = u / aimed_ * solid_angle(origin) / (2 * pi);
+    for (const Sphere* target = targets_.data();; ++target) {
+        const Cap cap(*target, origin);
+        if (height <= cap.height || target == &targets_.back()) {
+            return direction_about(cap.axis, 1 - height, turn);
+        }
+        height -= cap.height;
+    }
+}
+
+double PhotonTracer::Aim::density(const Vec3& origin, const Vec3& direction) const {
+    const auto cones = static_cast<double>(std::ranges::count_if(
+        targets_, [&](const Sphere& target) { return Cap(target, origin).holds(direction); }));
+    return unaimed_ * light_->falloff(direction) / (light_->quad ? pi : 4 * pi) +
+           (cones > 0 ? aimed_ * cones / solid_angle(origin) : 0);
+}
 
 PhotonTracer::PhotonTracer(const Scene& scene, PathSet paths)
     : scene_(scene), paths_(std::move(paths)) {
     for (const Light& light : scene.lights()) {
-        const bool wanted = paths_.continues(paths_.step(paths_.start(), light.event));
-        by_power_.add(wanted ? light.power().sum() : 0);
+        by_power_.add(aims_.emplace_back(scene, light, paths_).useful_power());
     }
 }
 
@@ -93,16 +161,18 @@ std::vector<PhotonSegment> PhotonTracer::trace(Sampler& sampler,
     const auto [index, probability, u] = by_power_.pick(sampler.next());
     const Light& light = scene_.lights()[index];
     const double turn = sampler.next();
-    const Vec3 direction = light.quad ? sample_cosine(light.quad->normal, u, turn)
-                                      : direction_about({0, 1, 0}, 1 - 2 * u, turn);
-    const Rgb emitted = light.power() / probability;
+    const Point origin = scene_.sample_point(light, sampler);
+    const Vec3 direction = aims_[index].sample(origin, u, turn);
+    const double density = probability * aims_[index].density(origin, direction);
+    // Behind a quad, or rounded to just outside the cone of a target, and so missing it.
+    if (light.falloff(direction) == 0 || density == 0) return segments;
+    const Rgb emitted = light.peak_intensity() * (light.falloff(direction) / density);
 
     Walk walk{scene_,
               paths_,
               sampler,
               wavelength,
-              {.ray = {scene_.sample_point(light, sampler), direction},
-               .state = paths_.step(paths_.start(), light.event)}};
+              {.ray = {origin, direction}, .state = paths_.step(paths_.start(), light.event)}};
     for (PhotonSegment& segment = walk.segment;;) {
         segment.hit = scene_.intersect(segment.ray);
         segment.fog = scene_.fog_along(segment.ray, segment.hit ? segment.hit->distance : infinity);
