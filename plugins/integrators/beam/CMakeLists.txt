@@ -1,0 +1,3 @@
+coarea_add_plugin(beam LANES
+  SOURCES beam.cpp footprints.cpp photon_tree.cpp photons.cpp
+  LIBRARIES coarea::kit)

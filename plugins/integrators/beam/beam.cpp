@@ -1,0 +1,152 @@
+// Photon beams and photon points: light paths, blurred by a kernel so that camera rays can meet
+// them. They need nothing of the geometry, and pay for that with bias. See docs/beam.md.
+#include <bit>
+
+#include "photon_gather.hpp"
+
+namespace coarea {
+namespace {
+
+class Beam final : public Integrator {
+public:
+    Coverage covers() const override {
+        return {points() ? "L .* (V|D) S* E" : "L .* V S* E", basic_scenes,
+                shrinks() ? Bias::consistent : Bias::biased, true};
+    }
+    std::unique_ptr<Job> start(const Task& task) const override;
+
+    bool points() const { return kernel() == "point"; }
+    bool shrinks() const { return schedule() == "auto" ? radius() == 0 : schedule() != "fixed"; }
+
+    ChoiceParameter kernel{this,
+                           "kernel",
+                           {"beam", "point"},
+                           "Blurs whole stretches of fog across their width, or single points "
+                           "into balls in the fog and discs on surfaces."};
+    NumberParameter radius{
+        this, "radius", 0, {0, infinity}, "Of the kernel. With 0, the width of a pixel."};
+    ChoiceParameter schedule{this,
+                             "schedule",
+                             {"auto", "fixed", "shrinking"},
+                             "Whether the radius shrinks from pass to pass, which makes the film "
+                             "consistent. With auto it does, unless a radius is given."};
+    IntegerParameter photons{
+        this, "photons", 0, {0, 1e9}, "Light paths in a pass. With 0, it follows the film's size."};
+    Counter segments{this, "segments", 200, "Straight pieces of light paths."};
+    Counter camera_rays{this, "camera_rays", 50, "Straight pieces of camera paths."};
+    Counter candidates{this, "candidates", 0.7, "Rays tested against a photon, or a group."};
+    Counter hits{this, "hits", 3, "Rays that pass through a photon's kernel."};
+};
+
+// From the camera to the median shape or light.
+double typical_distance(const Scene& scene) {
+    std::vector<double> distances;
+    const auto add = [&](const Sphere& bounds) {
+        const double distance = max(length(bounds.center - scene.camera().position), bounds.radius);
+        if (distance > 0) distances.push_back(distance);
+    };
+    for (const Surface& surface : scene.surfaces()) add(bounding_sphere(surface.shape));
+    for (const Light& light : scene.lights()) add(light.bounds());
+    if (distances.empty()) return 1 / scene.medium().sigma_t().peak();  // the only length left
+    std::ranges::sort(distances);
+    return distances[distances.size() / 2];
+}
+
+class BeamJob final : public Job {
+public:
+    BeamJob(const Beam& owner, const Task& task)
+        : owner_(owner),
+          task_(task),
+          stage_(task.scene),
+          tracer_(task.scene, task.paths),
+          reach_(typical_distance(task.scene)),
+          first_radius_(owner.radius()),
+          paths_per_pass_(owner.photons()) {
+        const Camera& camera = task.scene.camera();
+        if (first_radius_ == 0) {
+            first_radius_ = camera.pixel_size * (camera.orthographic ? 1 : reach_);
+        }
+        // Enough to outweigh tracing the camera rays, and a power of two for their stratification.
+        const std::uint64_t edges = camera.width + camera.height, area = camera.frame().area();
+        if (paths_per_pass_ == 0) {
+            paths_per_pass_ = static_cast<std::int64_t>(
+                std::bit_floor(std::max(32 * edges, owner.points() ? area : 0)));
+        }
+        if (!(task.paths & task.scene.paths("L .* S E")).empty()) backward_ = task.paths.reversed();
+    }
+
+    std::unique_ptr<Batch> prepare(const Passes& passes) const override {
+        return std::make_unique<BeamBatch>(*this, passes);
+    }
+    Node plan() const override {
+        return Node::map({{"first_radius", first_radius_}, {"photons", paths_per_pass_}});
+    }
+
+private:
+    // A unit is one pass over the whole window, so photons are never held for longer than that.
+    class BeamBatch final : public Batch {
+    public:
+        BeamBatch(const BeamJob& job, const Passes& passes) : job_(job), passes_(passes) {}
+        std::size_t units() const override { return passes_.count; }
+        void render(std::size_t unit, Sink& sink) const override {
+            job_.render(passes_.stream, passes_.first + static_cast<std::int64_t>(unit), sink);
+        }
+
+    private:
+        const BeamJob& job_;
+        Passes passes_;
+    };
+
+    // The powers balance a bias of R^2 against a variance of 1 / R for beams, 1 / R^2 for points.
+    double radius(std::int64_t pass) const {
+        const double power = !owner_.shrinks() ? 0 : owner_.points() ? -1.0 / 6 : -1.0 / 5;
+        return first_radius_ * std::pow(static_cast<double>(pass + 1), power);
+    }
+
+    void render(std::uint64_t stream, std::int64_t pass, Sink& sink) const {
+        constexpr std::size_t most_stored = 1 << 19;  // more are gathered in several goes
+        const Scene& scene = task_.scene;
+        SobolSampler sampler(derive(stream, 0));
+        const PassDraw shared(scene, derive(stream, 1), pass);
+        SightlineTracer sightlines(stage_, backward_ ? &*backward_ : nullptr, shared);
+        PhotonGather gather({stage_, task_, pass, radius(pass), reach_}, sightlines, sink);
+        PhotonStore store(stage_, task_.paths,
+                          {owner_.points(), backward_.has_value(), radius(pass), paths_per_pass_});
+        std::uint64_t segments = 0;
+        for (std::int64_t path = 0; path < paths_per_pass_; ++path) {
+            sampler.start(pass * paths_per_pass_ + path);
+            // Bent camera rays must have their photons' wavelength, so then a pass has only one.
+            const Wavelength wavelength =
+                backward_ ? shared.wavelength : scene.sample_wavelength(sampler);
+            const double place = owner_.points() ? sampler.next() : 0;
+            for (const PhotonSegment& segment : tracer_.trace(sampler, wavelength)) {
+                store.add(segment, wavelength, place);
+                ++segments;
+            }
+            if (store.size() < most_stored && path + 1 < paths_per_pass_) continue;
+            gather.add(store);
+            store.clear();
+        }
+        sink.count(owner_.segments, segments);
+        sink.count(owner_.camera_rays, sightlines.traced);
+        sink.count(owner_.candidates, gather.candidates);
+        sink.count(owner_.hits, gather.hits);
+    }
+
+    const Beam& owner_;
+    Task task_;
+    Stage stage_;
+    PhotonTracer tracer_;
+    std::optional<PathSet> backward_;
+    double reach_, first_radius_;
+    std::int64_t paths_per_pass_;
+};
+
+std::unique_ptr<Job> Beam::start(const Task& task) const {
+    return std::make_unique<BeamJob>(*this, task);
+}
+
+}  // namespace
+}  // namespace coarea
+
+COAREA_PLUGIN(coarea::Beam, "beam", "Photon beams or points, blurred by a kernel.")

@@ -1,0 +1,155 @@
+// One pass's camera rays for a block of pixels, with the surfaces that they end on.
+#pragma once
+
+#include <coarea/kit/eye_paths.hpp>
+#include <coarea/kit/pixel_block.hpp>
+#include <coarea/kit/sobol.hpp>
+#include <coarea/kit/tile_view.hpp>
+
+#include "photons.hpp"
+
+namespace coarea {
+
+// At most one straight piece of a camera path for each pixel.
+struct Sightlines {
+    static constexpr float no_face = -1;
+
+    CameraRay ray;
+    Span<Lanes> fog;
+    Lanes depth, face;  // of the surface at the end
+};
+
+struct BentSightlines : Sightlines {
+    RgbLanes weight, tinted_weight;        // without and with the wavelength's, where dispersed
+    std::array<int, lane_count> segments;  // -1 for an empty lane
+};
+
+// What all camera rays of one pass share.
+struct PassDraw {
+    PassDraw(const Scene& scene, std::uint64_t stream, std::int64_t pass)
+        : shifts(derive(stream, 0)), roulette(derive(derive(stream, 1), pass)) {
+        // In their own order, these points would keep in step with the photons' Sobol' points for
+        // ever. Flipping each bit by those above it shuffles them, and keeps their stratification.
+        std::uint64_t index = pass;
+        for (int bit = 0; bit < 32; ++bit) {
+            index ^= (derive(derive(~stream, bit), pass >> (bit + 1)) & 1) << bit;
+        }
+        SobolSampler sampler(derive(stream, 2));
+        sampler.start(index);
+        in_pixel = {sampler.next_bits(), sampler.next_bits()};
+        wavelength = scene.sample_wavelength(sampler);
+    }
+
+    std::uint64_t shifts, roulette;  // streams
+    std::array<std::uint32_t, 2> in_pixel{};
+    Wavelength wavelength;
+};
+
+class SightlineTracer {
+public:
+    // `backward` is the transport reversed, if any of it is seen through glass or a mirror.
+    SightlineTracer(const Stage& stage, const PathSet* backward, const PassDraw& draw)
+        : stage_(stage), draw_(draw) {
+        if (backward) eye_paths_.emplace(stage.scene, *backward);
+    }
+
+    // Returns the rays straight from the camera, and replaces bent().
+    Sightlines trace(const PixelBlock& block) {
+        const Scene& scene = stage_.scene;
+        const auto jitter = [&](int axis) {
+            const LaneShift shift(block.x, block.y, derive(draw_.shifts, axis));
+            return shift(draw_.in_pixel[axis]).values();
+        };
+        const auto x = jitter(0), y = jitter(1);
+        if (eye_paths_) eye_paths_->clear();
+        bent_.clear();
+        Pieces pieces{};
+        for (int lane = 0; lane < lane_count; ++lane) {
+            const Pixel pixel = block.pixel(lane);
+            EyePaths::Segment& first = firsts_[lane];
+            first.ray = scene.camera().ray(pixel.x + double{x[lane]}, pixel.y + double{y[lane]});
+            first.hit = scene.intersect(first.ray);
+            first.fog = scene.fog_along(first.ray, first.hit ? first.hit->distance : infinity);
+            pieces[lane] = &first;
+            if (eye_paths_ && first.hit && first.hit->surface->material.is_specular()) {
+                follow(first.ray, pixel, lane);
+            }
+        }
+        traced += lane_count + (eye_paths_ ? eye_paths_->segments().size() : 0);
+        for (BentSightlines& lines : bent_) fill(lines);
+        return pack(pieces);
+    }
+
+    const std::vector<BentSightlines>& bent() const { return bent_; }
+    // The lanes in which light that scatters in `state` makes one of the paths.
+    Mask wanted(const BentSightlines& lines, const PathSet& paths, PathSet::State state) const {
+        return Lanes::from([&](int lane) {
+                   const int segment = lines.segments[lane];
+                   return segment >= 0 && eye_paths_ &&
+                          eye_paths_->completes(paths, state, segment);
+               }) > 0;
+    }
+
+    std::uint64_t traced = 0;
+
+private:
+    using Segment = EyePaths::Segment;
+    using Pieces = std::array<const Segment*, lane_count>;
+
+    static Lanes lanes(const Pieces& pieces, const auto& value_of) {
+        return Lanes::from([&](int lane) { return pieces[lane] ? value_of(*pieces[lane]) : 0; });
+    }
+
+    void follow(const Ray& ray, Pixel pixel, int lane) {
+        const std::vector<Segment>& segments = eye_paths_->segments();
+        auto index = static_cast<int>(segments.size());
+        RandomSampler roulette(derive(derive(draw_.roulette, pixel.x), pixel.y));
+        eye_paths_->trace(ray, draw_.wavelength, roulette);
+        for (std::size_t used = 0; index < std::ssize(segments); ++index) {
+            const Segment& segment = segments[index];
+            const bool lands = segment.hit && !segment.hit->surface->material.is_specular();
+            if (segment.fog.length() == 0 && !lands) continue;
+            if (used == bent_.size()) bent_.emplace_back().segments.fill(-1);
+            bent_[used++].segments[lane] = index;
+        }
+    }
+
+    Sightlines pack(const Pieces& pieces) const {
+        const auto vectors = [&](const auto& vector_of) {
+            return Vec3Lanes{lanes(pieces, [&](const Segment& s) { return vector_of(s).x; }),
+                             lanes(pieces, [&](const Segment& s) { return vector_of(s).y; }),
+                             lanes(pieces, [&](const Segment& s) { return vector_of(s).z; })};
+        };
+        return {{vectors([&](const Segment& s) { return stage_.local(s.ray.origin); }),
+                 vectors([](const Segment& s) { return s.ray.direction; }), false},
+                {lanes(pieces, [](const Segment& s) { return s.fog.near; }),
+                 lanes(pieces, [](const Segment& s) { return s.fog.far; })},
+                lanes(pieces, [](const Segment& s) { return s.hit ? s.hit->distance : infinity; }),
+                lanes(pieces, [](const Segment& s) {
+                    return s.hit ? face_of(*s.hit, s.ray.direction) : Sightlines::no_face;
+                })};
+    }
+
+    void fill(BentSightlines& lines) const {
+        Pieces pieces{};
+        for (int lane = 0; lane < lane_count; ++lane) {
+            const int index = lines.segments[lane];
+            if (index >= 0) pieces[lane] = &eye_paths_->segments()[index];
+        }
+        static_cast<Sightlines&>(lines) = pack(pieces);
+        for (int c = 0; c < 3; ++c) {
+            lines.weight[c] = lanes(pieces, [c](const Segment& s) { return s.weight[c]; });
+            lines.tinted_weight[c] = lanes(pieces, [&](const Segment& s) {
+                return s.weight[c] * (s.dispersed ? draw_.wavelength.weight[c] : 1);
+            });
+        }
+    }
+
+    const Stage& stage_;
+    PassDraw draw_;
+    std::array<Segment, lane_count> firsts_{};
+    std::optional<EyePaths> eye_paths_;
+    std::vector<BentSightlines> bent_;
+};
+
+}  // namespace coarea
