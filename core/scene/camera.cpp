@@ -9,7 +9,8 @@ std::optional<Camera::View> Camera::view(const Vec3& point) const {
     const double pixels_per_length = 1 / (orthographic ? pixel_size : pixel_size * depth);
     const double x = dot(offset, right) * pixels_per_length + width / 2.0;
     const double y = dot(offset, down) * pixels_per_length + height / 2.0;
-    if (!(x >= 0 && x < width && y >= 0 && y < height)) return std::nullopt;
+    const bool in_frame = x >= 0 && x < width && y >= 0 && y < height;
+    if (!in_frame) return std::nullopt;
 
     View view{
         {static_cast<int>(x), static_cast<int>(y)}, position, -forward, square(pixels_per_length)};
