@@ -15,7 +15,11 @@ public:
     Reader(const std::string& source, bool is_file)
         : source_(std::make_shared<const std::string>(source)), is_file_(is_file) {}
 
-    Node read(const std::string& text) {
+    Node read(std::string text) {
+        // YAML counts a lone carriage return as a line break, but yaml-cpp does not.
+        for (std::size_t i = 0; i < text.size(); ++i) {
+            if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\0') text[i] = '\n';
+        }
         reject_tab_indentation(text);
         std::vector<YAML::Node> documents;
         try {

@@ -17,6 +17,7 @@ std::string shell_word(const std::string& text) {
 
 Node SceneSource::load() const {
     Node scene = written.is_map() ? written : load_yaml(written.file());
+    if (!scene.is_map()) return scene;  // the scene's reader says what is wrong with it
     for (const auto& [path, value] : overrides) scene.set_path(path, value);
     return scene;
 }

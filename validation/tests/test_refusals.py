@@ -69,6 +69,7 @@ def test_a_bad_request_gets_its_cause(coarea, options, cause):
 
 @pytest.mark.parametrize("text", [
     "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    CLEAN.replace("\n", "\r"),
     CLEAN.replace("0.001", "1e-3").replace("0.5", '"0.5"').replace("sphere", "Sphere"),
     CLEAN.replace("{type: point,", "{<<: {type: point, intensity: 99},"),
 ])

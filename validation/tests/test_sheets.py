@@ -18,6 +18,9 @@ SKY = {
     "radiance": [3, 4, 5],
 }
 BULB = {"type": "point", "position": [0.1, 0.7, 0.1], "intensity": [3, 2, 1]}
+# Their axes are out of view, where a lone disk is edge-on.
+ASIDE = [{**BULB, "position": [1.1, 0.4, 0]},
+         {**SKY, "corner": [-1.4, 0.8, 0], "u": [0.3, 0, 0], "v": [0, 0, 0.3], "radiance": 40}]
 BLOCKERS = [
     quad([0.1, 0.3, 0], [0.3, 0, 0], [0, 0.05, 0.4]),
     sphere([-0.4, -0.3, 0.3], 0.1, "black"),
@@ -50,15 +53,18 @@ def through_glass(transport):
 # Each scene, the independent estimator, and those that are divided by it.
 CASES = {
     "directions": (compact(lights=[SKY, BULB]), "light", [
-        "sphere", "disk", "mixture", "mixture:members=[cone,sphere,disk]", "cone:sheets=5",
+        "sphere", "mixture", "mixture:members=[cone,sphere,disk]", "cone:sheets=5",
         "mixture:weights=flat,members=[cone,sphere]", "cone:mode=independent",
         "sphere:mode=independent"]),
     "planes": (compact(), "light", [
         "planes", "planes:sweep=ut", "planes:sweep=vt", "planes:sweep=random",
-        "planes:sweep=continuous", "planes:mode=independent", "disk:mode=independent"]),
+        "planes:sweep=continuous", "planes:mode=independent"]),
+    "off-axis": (compact(lights=ASIDE), "light", ["disk", "disk:mode=independent"]),
+    "off-axis-orthographic": (compact(lights=ASIDE, camera={**LEVEL, "type": "orthographic"}),
+                              "light", ["disk"]),
     "face-on": (compact(camera=BELOW), "light", ["planes:sweep=uv"]),
     "orthographic": (compact(camera={**LEVEL, "type": "orthographic"}), "light",
-                     ["sphere", "disk", "planes", "mixture"]),
+                     ["sphere", "planes", "mixture"]),
     "double": (compact("L V V E", lights=[SKY, BULB]), "light", ["planes"]),
     "multiple": (compact("L .* V V E", [sphere([0.4, 0, 0], 0.2, "glass"),
                                         quad([-1, -0.55, -1], [2, 0, 0], [0, 0, 2], "clay")]),
@@ -72,17 +78,19 @@ CASES = {
 }
 
 
-def experiment(case):
+def experiment(case, tolerance=0.0025):
     description, reference, integrators = CASES[case]
     return {"scene": description,
             "films": {name: {"integrator": name} for name in [reference, *integrators]},
             "gates": [{"gate": "ratio", "name": name, "of": name, "over": reference, "dark": 0.5,
-                       "tile_tolerance": 0.04} for name in integrators]}
+                       "tolerance": tolerance, "tile_tolerance": 16 * tolerance}
+                      for name in integrators]}
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_agrees_with_an_independent_estimator(coarea, case):
-    coarea("run", coarea.write("experiment.yaml", experiment(case)), "--passes", 2**26)
+def test_agrees_with_an_independent_estimator(coarea, case, request):
+    tolerance = 0.0025 if request.config.getoption("--thorough") else 0.01
+    coarea("run", coarea.write("experiment.yaml", experiment(case, tolerance)), "--passes", 2**28)
 
 
 def counters(coarea, integrator, *options):
