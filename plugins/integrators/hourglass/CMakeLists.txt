@@ -1,1 +1,3 @@
-coarea_add_plugin(hourglass LANES SOURCES hourglass.cpp branches.cpp LIBRARIES coarea::kit)
+set(family branches.cpp hourglasses.cpp routes.cpp seeds.cpp)
+coarea_add_plugin(hourglass LANES SOURCES hourglass.cpp ${family} LIBRARIES coarea::kit)
+coarea_add_test(hourglass SOURCES hourglasses_test.cpp ${family} LIBRARIES coarea::kit)
