@@ -188,7 +188,7 @@ std::vector<std::string> differences(const Node& a, const Node& b) {
     std::vector<std::string> found;
     const auto descend = [&](const std::string& step, const Node& first, const Node& second) {
         for (const std::string& inner : differences(first, second)) {
-            found.push_back(step + (inner.starts_with(':') ? "" : ".") + inner);
+            found.push_back(fmt::format("{}{}{}", step, inner.starts_with(':') ? "" : ".", inner));
         }
     };
     if (a.is_map() && b.is_map()) {

@@ -58,8 +58,9 @@ int plugins_command(const Words& words) {
     for (const std::string& name : chosen.empty() ? registry.names() : chosen) {
         plugins.push_back(describe(registry, name));
     }
-    std::ranges::stable_sort(plugins, std::greater(),
-                             [](const Node& plugin) { return plugin.at("kind").text(); });
+    std::ranges::sort(plugins, {}, [](const Node& plugin) {
+        return std::pair{plugin.at("kind").text(), plugin.at("name").text()};
+    });
 
     if (arguments.has("json")) {
         fmt::print("{}\n", to_json(chosen.empty() ? Node::list(plugins) : plugins.front(), 2));

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 
 #include "common/clock.hpp"
@@ -29,7 +30,7 @@ void Progress::show(double fraction) {
     last_shown_ = time;
     const double elapsed = time - start_;
     fraction = std::clamp(std::max(fraction, elapsed / (deadline_ - start_)), 1e-9, 1.0);
-    const auto left = static_cast<long>(elapsed / fraction - elapsed + 0.5);
+    const long left = std::lround(elapsed / fraction - elapsed);
     constexpr int width = 30;
     fmt::print(stderr, "\r{} [{:<{}}] {:3.0f}%  {}:{:02} left\033[K", label_,
                std::string(static_cast<std::size_t>(fraction * width), '#'), width, 100 * fraction,

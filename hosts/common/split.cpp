@@ -39,7 +39,7 @@ Node ranked(std::vector<Node> parts) {
     double total = 0;
     for (const Node& part : parts) total += mean(part, 1);
     for (Node& part : parts) part.set("energy_share", mean(part, 1) / total);
-    std::ranges::stable_sort(parts, std::greater(), [&](const Node& part) {
+    std::ranges::sort(parts, std::greater(), [&](const Node& part) {
         return std::pair{part.at("verdict").text() == "FAIL", abs(mean(part, 0) - mean(part, 1))};
     });
     return Node::list(std::move(parts));

@@ -101,7 +101,7 @@ Estimate Estimate::of(const Film& film, const Cell& cell, int channel) {
 
 Interval ratio_interval(const Estimate& of, const Estimate& over, double alpha) {
     const double ratio = of.mean / over.mean;
-    if (!(ratio >= 0 && ratio < infinity)) return {0, infinity};
+    if (!std::isfinite(ratio) || ratio < 0) return {0, infinity};
     // Fieller's interval, to first order in the denominator's error.
     const double shrunk = over.mean - headroom(0, of, 1, over, alpha);
     return {max(0, ratio - headroom(ratio, over, 1, of, alpha) / over.mean),
