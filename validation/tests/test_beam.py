@@ -7,12 +7,15 @@ from scenes import BALL, BLOCKERS, PANEL, POINT, caustic, quad, scaled, scene, s
 
 FLOOR = quad([-2, -0.6, -1], [4, 0, 0], [0, 0, 2], "clay")
 MIRROR = quad([0.5, -0.5, -0.7], [0, 1, 0], [0.6, 0, 0.7], "chrome")
+RELAY = quad([0.7, -1, -0.8], [0, 2, 0], [0.2, 0, 1.6], "chrome")
 ABOVE = {"position": [0.2, 2.5, 3], "resolution": [16, 12]}
 SMALL = {"resolution": [16, 12]}
 WIDE_PANEL = {**PANEL, "corner": [-1, 1.3, -0.7], "u": [2, 0, 0], "v": [0, 0, 1.4], "radiance": 9}
 # Each with its passes.
 BEAMS = "beam:radius=0.01,photons=2048", 256
 POINTS = "beam:kernel=point,radius=0.04,photons=4096", 256
+# So many beams that they carry most of the light.
+PAIRED = "paired:radius=0.01,beams=128", 8192
 LIGHT, BRUTE = ("light", 2**12), ("brute", 2**14)
 
 
@@ -41,6 +44,12 @@ CASES = {
         "P T T V V E | A M V E", [BALL, MIRROR, FLOOR], camera=SMALL)),
     "beams-through-glass": (BEAMS, BRUTE, through_glass("L .* V S+ E")),
     "beams-dispersed": (BEAMS, LIGHT, dispersive(caustic(camera=SMALL))),
+    "paired-caustic": (PAIRED, LIGHT, caustic(camera=SMALL)),
+    "paired-orthographic": (PAIRED, LIGHT, caustic(camera={**SMALL, "type": "orthographic"})),
+    "paired-mirror-after": (PAIRED, LIGHT, scene("L T T M V E", [BALL, RELAY], [POINT], SMALL)),
+    "paired-through-glass": (PAIRED, ("hourglass", 2**13), through_glass("L T T V S+ E")),
+    "pair-and-the-rest": (("beam:pair=hourglass,radius=0.01", 1024), LIGHT, scene(
+        "L S* V E", [BALL], [POINT], SMALL)),
     "points-caustic": (POINTS, LIGHT, caustic(camera=SMALL)),
     "points-on-surfaces": (POINTS, LIGHT, scene(
         "L .* D E", [BALL, FLOOR, sphere([0.6, -0.2, 0], 0.4, "clay")], camera=ABOVE)),
@@ -62,9 +71,9 @@ def errors(film, truth):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_small_kernel_agrees_with_a_tracer(coarea, case):
-    kernel, tracer, description = CASES[case]
-    frame, block = errors(*(render(coarea, description, *each) for each in (kernel, tracer)))
+def test_a_small_kernel_agrees_with_an_unbiased_film(coarea, case):
+    kernel, unbiased, description = CASES[case]
+    frame, block = errors(*(render(coarea, description, *each) for each in (kernel, unbiased)))
     assert frame < 0.025 and block < 0.1
 
 
@@ -89,9 +98,25 @@ def test_the_error_falls_with_the_radius(coarea, kernel, radii):
     truth = render(coarea, FOCUS, "hourglass", 2**14)
     ladder = [distance(render(coarea, FOCUS, f"beam:kernel={kernel},radius={radius},photons=4096",
                               128), truth) for radius in radii]
-    print(kernel, ladder)
     assert all(finer < 0.7 * coarser for coarser, finer in zip(ladder, ladder[1:]))
     assert ladder[-1] < 2 * ladder[0] * radii[-1] / radii[0]
+
+
+def test_paired_beams_trade_the_noise_of_folds_for_blur(coarea):
+    truth = render(coarea, FOCUS, "hourglass", 2**14)
+    wide, narrow = (distance(render(coarea, FOCUS, f"paired:radius={radius}", 2**13), truth)
+                    for radius in (0.04, 0.01))
+    assert narrow < wide / 3
+    paired, alone = (
+        distance(*(render(coarea, FOCUS, integrator, 256, "--seed", seed) for seed in (0, 1)))
+        for integrator in ("paired:radius=0.02,folds=pointwise", "hourglass:folds=pointwise"))
+    assert paired < alone / 2
+
+
+def test_paired_beams_refuse_to_shrink(coarea):
+    result = coarea("render", coarea.write("scene.yaml", FOCUS), "-i",
+                    "beam:pair=hourglass,schedule=shrinking", status=2)
+    assert "fixed radius" in result.stderr
 
 
 def test_a_shrinking_radius_loses_its_bias(coarea):

@@ -1,8 +1,12 @@
 // Photon beams and photon points: light paths, blurred by a kernel so that camera rays can meet
 // them. They need nothing of the geometry, and pay for that with bias. See docs/beam.md.
+#include <coarea/kit/member_sum.hpp>
+#include <coarea/scene/coverage.hpp>
+
 #include <bit>
 
 #include "photon_gather.hpp"
+#include "scale.hpp"
 
 namespace coarea {
 namespace {
@@ -16,7 +20,10 @@ public:
     std::unique_ptr<Job> start(const Task& task) const override;
 
     bool points() const { return kernel() == "point"; }
-    bool shrinks() const { return schedule() == "auto" ? radius() == 0 : schedule() != "fixed"; }
+    bool paired() const { return pair() != "none"; }
+    bool shrinks() const {
+        return schedule() == "auto" ? radius() == 0 && !paired() : schedule() == "shrinking";
+    }
 
     ChoiceParameter kernel{this,
                            "kernel",
@@ -29,28 +36,26 @@ public:
                              "schedule",
                              {"auto", "fixed", "shrinking"},
                              "Whether the radius shrinks from pass to pass, which makes the film "
-                             "consistent. With auto it does, unless a radius is given."};
+                             "consistent. With auto it does, unless a radius or a pair is given."};
     IntegerParameter photons{
         this, "photons", 0, {0, 1e9}, "Light paths in a pass. With 0, it follows the film's size."};
+    ChoiceParameter pair{this,
+                         "pair",
+                         {"none", "hourglass"},
+                         "Gives the paths that hourglass covers to `paired`, which weighs beams "
+                         "against its sheets."};
     Counter segments{this, "segments", 200, "Straight pieces of light paths."};
     Counter camera_rays{this, "camera_rays", 50, "Straight pieces of camera paths."};
     Counter candidates{this, "candidates", 0.7, "Rays tested against a photon, or a group."};
     Counter hits{this, "hits", 3, "Rays that pass through a photon's kernel."};
-};
 
-// From the camera to the median shape or light.
-double typical_distance(const Scene& scene) {
-    std::vector<double> distances;
-    const auto add = [&](const Sphere& bounds) {
-        const double distance = max(length(bounds.center - scene.camera().position), bounds.radius);
-        if (distance > 0) distances.push_back(distance);
-    };
-    for (const Surface& surface : scene.surfaces()) add(bounding_sphere(surface.shape));
-    for (const Light& light : scene.lights()) add(light.bounds());
-    if (distances.empty()) return 1 / scene.medium().sigma_t().peak();  // the only length left
-    std::ranges::sort(distances);
-    return distances[distances.size() / 2];
-}
+private:
+    void configure() override {
+        if (paired() && shrinks()) {
+            schedule.node().fail("paired beams have a fixed radius; leave out schedule or pair");
+        }
+    }
+};
 
 class BeamJob final : public Job {
 public:
@@ -60,12 +65,9 @@ public:
           stage_(task.scene),
           tracer_(task.scene, task.paths),
           reach_(typical_distance(task.scene)),
-          first_radius_(owner.radius()),
+          first_radius_(radius_or_pixel(owner.radius(), task.scene)),
           paths_per_pass_(owner.photons()) {
         const Camera& camera = task.scene.camera();
-        if (first_radius_ == 0) {
-            first_radius_ = camera.pixel_size * (camera.orthographic ? 1 : reach_);
-        }
         // Enough to outweigh tracing the camera rays, and a power of two for their stratification.
         const std::uint64_t edges = camera.width + camera.height, area = camera.frame().area();
         if (paths_per_pass_ == 0) {
@@ -143,7 +145,17 @@ private:
 };
 
 std::unique_ptr<Job> Beam::start(const Task& task) const {
-    return std::make_unique<BeamJob>(*this, task);
+    if (!paired()) return std::make_unique<BeamJob>(*this, task);
+    auto with_sheets =
+        registry().make<Integrator>(Node::map({{"type", "paired"}, {"radius", radius()}}));
+    const PathSet shared = task.paths & reach_of(*with_sheets, task.scene);
+    Node alone = settings();
+    alone.set("pair", "none");
+    alone.set("schedule", "fixed");
+    std::vector<Member> members;
+    members.push_back({std::move(with_sheets), shared});
+    members.push_back({registry().make<Integrator>(alone), task.paths - shared});
+    return sum_members(std::move(members), task);
 }
 
 }  // namespace
