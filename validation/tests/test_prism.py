@@ -56,7 +56,6 @@ def test_a_closed_prism_keeps_its_light_in(coarea):
 def test_a_prism_has_no_unit(coarea, integrator, transport, k):
     plain = scene(transport, [FLOOR, prism("glass")])
     resized = scaled(plain, k)
-    resized["shapes"][1]["w"] = [k * x for x in plain["shapes"][1]["w"]]
     films = [coarea.render(each, "-i", integrator, "--passes", 256) for each in (plain, resized)]
     lit = films[0] > 0
     assert lit.mean() > 0.5 and np.median(abs(films[1][lit] / films[0][lit] - 1)) < 1e-4

@@ -142,7 +142,7 @@ public:
             std::set<std::string> seen;
             auto shape = shapes.begin();
             for (const Surface& surface : scene.surfaces()) {
-                if (surface.light >= 0) continue;
+                if (surface.light >= 0 || surface.face > 0) continue;
                 const std::string& name = shape++->at("material").text();
                 if (surface.material.is_specular() || !seen.insert(name).second) continue;
                 laws.check("materials." + name, surface.material);
