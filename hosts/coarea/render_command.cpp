@@ -48,7 +48,7 @@ int render_command(const Words& words) {
     outputs.reserve(files.size());
     for (const std::string& file : files) outputs.emplace_back(registry, file);
 
-    double finishing = 6e-8;  // seconds per pixel, to develop the film and then to write it
+    double finishing = 1.3e-7;  // seconds per pixel, to develop the film and then to write it
     for (const FilmOutput& output : outputs) finishing += output.seconds_per_pixel();
     render.advance(options.passes.value_or(options.seconds ? max_passes : render.default_passes()),
                    start + options.seconds.value_or(infinity) -
