@@ -152,6 +152,15 @@ void SceneReader::read(const Node& yaml) {
     Camera& camera = scene_.camera_;
     if (!camera.orthographic) {
         place(camera.position, yaml.at("camera"));
+        const bool in_fog = scene_.coefficients(camera.position).sigma_s.peak() > 0;
+        for (const Light& light : scene_.lights_) {
+            if (in_fog && !light.quad && length(light.position - camera.position) == 0) {
+                yaml.at("camera").fail(
+                    "the point light {} is at the pinhole, so the fog there is infinitely bright; "
+                    "move one of them",
+                    light.name);
+            }
+        }
     } else if (std::ranges::any_of(scene_.glass_, [&](const Solid& glass) {
                    return reaches_into(camera.aperture(), glass);
                })) {

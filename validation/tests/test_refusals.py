@@ -35,6 +35,7 @@ def refusal(coarea, text, *options):
     ("sphere", "torus", 6, 'unknown shape type "torus"'),
     ("[0, 2, 0]", "[0, 2]", 8, "three numbers"),
     ("look_at: [0, 0, 0]", "look_at: [0, 3, 4]", 1, "parallel"),
+    ("[0, 2, 0]", "[0, 0, 4]", 1, "at the pinhole"),
     ("[8, 6]", "[8, 0]", 1, "height must be at least 1"),
     ("  glass", "\tglass", 4, "tab"),
     ("L S* V E", "L S* V", 9, "matches no path"),
