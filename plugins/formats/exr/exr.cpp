@@ -91,6 +91,7 @@ public:
 
     double seconds_per_pixel() const override { return 1.5e-7; }
 
+    bool writes_films() const override { return true; }
     void write(const Film& film, const std::string& file) const override {
         // Run lengths remove black surroundings. Deflate gains little more on noise, and is slow.
         ImageLayout layout{film.mean.bounds(),

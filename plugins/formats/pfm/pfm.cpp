@@ -47,6 +47,7 @@ public:
         return film;
     }
 
+    bool writes_films() const override { return true; }
     void write(const Film& film, const std::string& file) const override {
         const Image& mean = film.mean;
         std::ofstream stream(file, std::ios::binary);

@@ -31,6 +31,7 @@ public:
         return film;
     }
 
+    bool writes_films() const override { return true; }
     void write(const Film& film, const std::string& file) const override {
         if (film.total_passes() > std::numeric_limits<std::int32_t>::max()) {
             throw Error("PGR cannot count {} passes; use EXR", film.total_passes());

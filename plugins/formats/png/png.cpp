@@ -65,6 +65,7 @@ public:
 
     double seconds_per_pixel() const override { return 7e-8; }
 
+    bool writes_films() const override { return true; }
     void write(const Film& film, const std::string& file) const override {
         const Image& image = film.mean;
         const bool mapped = tone_() != "none";
