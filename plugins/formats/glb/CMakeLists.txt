@@ -1,0 +1,1 @@
+coarea_add_plugin(glb SOURCES glb.cpp LIBRARIES coarea-mesh)

@@ -1,0 +1,3 @@
+#include "common/mesh.hpp"
+
+COAREA_PLUGIN(coarea::MeshFormat, "glb", "Binary glTF: the meshes of its scene, in place.")

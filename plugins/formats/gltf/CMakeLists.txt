@@ -1,0 +1,1 @@
+coarea_add_plugin(gltf SOURCES gltf.cpp LIBRARIES coarea-mesh)

@@ -1,0 +1,1 @@
+coarea_add_plugin(obj SOURCES obj.cpp LIBRARIES coarea-mesh)

@@ -1,0 +1,1 @@
+coarea_add_plugin(ply SOURCES ply.cpp LIBRARIES coarea-mesh)

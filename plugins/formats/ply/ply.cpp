@@ -1,0 +1,3 @@
+#include "common/mesh.hpp"
+
+COAREA_PLUGIN(coarea::MeshFormat, "ply", "Stanford PLY, as text or binary: a mesh.")
