@@ -10,7 +10,7 @@ foreach(target OpenImageIO::OpenImageIO OpenImageIO::OpenImageIO_Util)
   set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folders}")
 endforeach()
 
-add_library(coarea-oiio STATIC oiio.cpp)
+add_library(coarea-oiio STATIC oiio.cpp picture.cpp)
 target_link_libraries(coarea-oiio
   PUBLIC coarea::core coarea-format-common PRIVATE OpenImageIO::OpenImageIO)
 set_target_properties(coarea-oiio PROPERTIES

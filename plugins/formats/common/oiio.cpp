@@ -108,7 +108,9 @@ ImageReader::ImageReader(const char* format, const std::string& file)
     : input_(std::make_unique<Input>(Input{OIIO::ImageInput::create(format)})) {
     auto& [input, spec] = *input_;
     if (!input) throw Error("{}", OIIO::geterror());
-    if (!input->open(file, spec)) {
+    OIIO::ImageSpec wishes;
+    wishes.attribute("oiio:UnassociatedAlpha", 1);  // or a PNG's colours are multiplied by it
+    if (!input->open(file, spec, wishes)) {
         throw Error("truncated, damaged or of another format: {}", input->geterror());
     }
     if (spec.deep) throw Error("it is a deep image, with several samples in a pixel; flatten it");
@@ -140,7 +142,8 @@ void ImageReader::read(const RowReader& take) const {
                                                   OIIO::TypeFloat, band.data())
                               : input->read_scanlines(0, 0, spec.y + top, spec.y + bottom, 0, 0,
                                                       spec.nchannels, OIIO::TypeFloat, band.data());
-        if (!done) throw Error("truncated or damaged: {}", input->geterror());
+        // A truncated JPEG is filled with grey, and only leaves a message.
+        if (!done || input->has_error()) throw Error("truncated or damaged: {}", input->geterror());
         for (int y = top; y < bottom; ++y) take(layout_.data.y + y, &band[row_size * (y - top)]);
     }
 }

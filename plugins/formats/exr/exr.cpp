@@ -89,6 +89,10 @@ public:
         }
     }
 
+    Image read_picture(const std::string& file) const override {
+        return read_bare(ImageReader("openexr", file)).mean;
+    }
+
     double seconds_per_pixel() const override { return 1.5e-7; }
 
     bool writes_films() const override { return true; }

@@ -47,6 +47,8 @@ public:
         return film;
     }
 
+    Image read_picture(const std::string& file) const override { return read(file).mean; }
+
     bool writes_films() const override { return true; }
     void write(const Film& film, const std::string& file) const override {
         const Image& mean = film.mean;

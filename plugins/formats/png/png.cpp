@@ -1,5 +1,6 @@
 // PNG: 8-bit sRGB, for looking at. Radiance is exposed automatically and rolled off by x / (1 + x).
 // Negative values are black, and a pixel that is not finite is magenta.
+// It is read only as a picture, never as a film.
 #include <coarea/format.hpp>
 
 #include <array>
@@ -7,6 +8,7 @@
 #include <numeric>
 
 #include "common/oiio.hpp"
+#include "common/picture.hpp"
 
 namespace coarea {
 namespace {
@@ -63,6 +65,10 @@ public:
             "a PNG is tone-mapped to 8 bits and holds no radiance; use the EXR, PFM or PGR");
     }
 
+    Image read_picture(const std::string& file) const override {
+        return read_plain_picture("png", file, Encoding::srgb);
+    }
+
     double seconds_per_pixel() const override { return 7e-8; }
 
     bool writes_films() const override { return true; }
@@ -102,4 +108,5 @@ private:
 }  // namespace
 }  // namespace coarea
 
-COAREA_PLUGIN(coarea::Png, "png", "A tone-mapped picture, for looking at. It cannot be read back.")
+COAREA_PLUGIN(coarea::Png, "png",
+              "An sRGB picture: a tone-mapped film for looking at, or a texture.")

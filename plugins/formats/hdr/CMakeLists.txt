@@ -1,0 +1,1 @@
+coarea_add_plugin(hdr SOURCES hdr.cpp LIBRARIES coarea-oiio)

@@ -1,0 +1,1 @@
+coarea_add_plugin(jpeg SOURCES jpeg.cpp LIBRARIES coarea-oiio)

@@ -1,0 +1,3 @@
+#include "common/jpeg.hpp"
+
+COAREA_PLUGIN(coarea::Jpeg, "jpeg", "JPEG: an sRGB picture, for a texture or an environment.")

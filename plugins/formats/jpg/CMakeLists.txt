@@ -1,0 +1,1 @@
+coarea_add_plugin(jpg SOURCES jpg.cpp LIBRARIES coarea-oiio)
