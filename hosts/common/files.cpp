@@ -14,13 +14,27 @@ namespace fs = std::filesystem;
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
+// Only for messages, as it loads every format.
+std::vector<std::string> film_extensions(Registry& registry) {
+    std::vector<std::string> names = registry.names(Format::kind);
+    std::erase_if(names, [&](const std::string& name) {
+        return !static_cast<const Format&>(*registry.blank(name)).writes_films();
+    });
+    return names;
+}
+
 std::unique_ptr<Format> format_of(Registry& registry, const std::string& file, Node settings) {
     const std::string extension = fs::path(file).extension();
     if (extension.size() < 2) {
         throw Error("{}: the name needs an extension, one of: {}", file,
-                    join(registry.names(Format::kind)));
+                    join(film_extensions(registry)));
     }
-    settings.set("type", extension.substr(1)).locate({std::make_shared<std::string>(file)});
+    const std::string name = lower_case(extension.substr(1));
+    if (!registry.has(name) || registry.kind_of(name) != Format::kind) {
+        throw Error("{}: unknown format \"{}\"{}", file, extension.substr(1),
+                    suggest(name, film_extensions(registry)));
+    }
+    settings.set("type", name).locate({std::make_shared<std::string>(file)});
     return registry.make<Format>(settings);
 }
 
@@ -71,6 +85,10 @@ void make_folder(const std::string& folder) {
 
 FilmOutput::FilmOutput(Registry& registry, std::string file, Node settings)
     : file_(std::move(file)), format_(format_of(registry, file_, std::move(settings))) {
+    if (!format_->writes_films()) {
+        throw Error("{}: a film cannot be written as .{} (valid: {})", file_, format_->name(),
+                    join(film_extensions(registry)));
+    }
     require_writable(file_);
 }
 
