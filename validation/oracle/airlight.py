@@ -22,6 +22,8 @@ def visible_pieces(medium: Medium, rays: Rays, span: Span, viewpoint: Array,
     if medium.bounds and not medium.bounds.contains(viewpoint):
         # The fog's depth has a kink where the leg changes the face by which it leaves the box.
         cuts.append(rays.crossings(viewpoint, medium.bounds.edge_planes(viewpoint)))
+    if medium.grid:
+        cuts.append(medium.grid.walls(rays))
     owner, start, end = split(*span, cuts)
     middle = (start + end) / 2
     seen = np.ones(len(owner), bool)
@@ -37,7 +39,8 @@ def airlight(medium: Medium, rays: Rays, fog_start: Array, pieces: Pieces, viewp
     r is the distance to the viewpoint and the cosine is taken there, against `axis`. Tr covers
     the ray from `fog_start` on, and the leg to the viewpoint. With h the ray's closest approach,
     t = nearest + h sinh(u) gives r = h cosh(u) and dt / r^2 = du / r, which is smooth for any h.
-    A piece gets `least` nodes, and more in proportion to `density` and to its extent.
+    A piece gets `least` nodes, and more in proportion to `density` and to its extent. In a
+    grid, it must lie within one cell.
     """
     offset = rays.origin - viewpoint
     nearest = -dot(offset, rays.direction)
@@ -47,6 +50,8 @@ def airlight(medium: Medium, rays: Rays, fog_start: Array, pieces: Pieces, viewp
     first = np.arcsinh((pieces.low - nearest[owner]) / h)
     width = np.arcsinh((pieces.high - nearest[owner]) / h) - first
     optical_depth = medium.sigma_t.max() * (pieces.high - pieces.low)
+    if medium.grid:
+        optical_depth *= medium.grid.values.max()
     extent = width / (1 - abs(medium.g)) + np.sqrt(optical_depth)
     foot_height, climb = foot @ axis, rays.direction @ axis
     result = np.empty((3, len(owner)))
@@ -58,8 +63,16 @@ def airlight(medium: Medium, rays: Rays, fog_start: Array, pieces: Pieces, viewp
         value = medium.phase(-along / r) * width[chosen] / r
         if power:
             value *= (r / (foot_height[ray] + along * climb[ray]))**-power
-        in_fog = 1 - _share_outside(medium, viewpoint, Rays(foot, rays.direction), ray, along)
-        fog = along + (nearest[ray] - fog_start[ray]) + r * in_fog
+        if medium.grid:
+            lines, t, start = rays.take(ray), along + nearest[ray], pieces.low[chosen]
+            value *= medium.grid.density(lines, t)
+            legs = ((foot[ray] + along[..., None] * lines.direction) / r[..., None]).reshape(-1, 3)
+            fog = (medium.column(lines, start) + medium.grid.column_in_cell(lines, start, t)
+                   + medium.column(Rays(np.broadcast_to(viewpoint, legs.shape), legs),
+                                   r.ravel()).reshape(r.shape))
+        else:
+            in_fog = 1 - _share_outside(medium, viewpoint, Rays(foot, rays.direction), ray, along)
+            fog = along + (nearest[ray] - fog_start[ray]) + r * in_fog
         for channel, sigma_t in enumerate(medium.sigma_t):
             result[channel, chosen] = weights @ (value * np.exp(-sigma_t * fog))
     return result.T * medium.sigma_s

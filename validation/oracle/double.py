@@ -13,8 +13,8 @@ from .scene import Medium, Refusal, Scene
 
 
 def film(scene: Scene, order: int) -> Array:
-    if scene.shapes or scene.medium.bounds:
-        raise Refusal("L V V E needs point lights in unbounded fog, and no shapes")
+    if scene.shapes or scene.medium.limits:
+        raise Refusal("L V V E needs point lights in unbounded fog, no grid and no shapes")
     total = np.zeros((scene.camera.height * scene.camera.width, 3))
     for source in (node for light in scene.lights for node in light.nodes(order)):
         rule = pixel_rule(scene, source.position, order)

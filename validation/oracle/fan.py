@@ -37,8 +37,7 @@ class Fan:
                              mode="complete")[0].T
         self.frame: Array = np.array([unit(ball.center - source.position), frame[1], frame[2]])
         self.camera = complex(*(self.frame[:2] @ to_camera))
-        bounds = scene.medium.bounds
-        in_fog = bounds is None or bounds.contains(scene.camera.position)
+        in_fog = scene.medium.contains(scene.camera.position)
         self.crowding_range = abs(self.camera) / 2 if in_fog else 0.0
 
     def beams(self, count: int) -> Iterator[Beams]:
@@ -135,8 +134,7 @@ class Fan:
             normal = self.source.quad.normal
             weight = weight * (arriving.direction @ normal) / length(normal)
         lit = np.flatnonzero((weight > 0) & self._reaches_ball(arriving, to_entry))
-        low, high = self.scene.medium.span(arriving.take(lit), to_entry[lit])
-        fog = np.where(low < high, high - low, 0)
+        fog = self.scene.medium.column(arriving.take(lit), to_entry[lit])
         leaving = leaving.take(lit)
         return Beams(leaving, hits(self.scene.shapes_but(self.ball), leaving).min(axis=0),
                      np.outer(weight[lit], self.source.intensity)

@@ -46,16 +46,29 @@ class Fields:
         return value
 
     def vector(self, key: str, size: int = 3) -> Array:
-        values = self.get(key)
-        numbers = [_number(value) for value in values] if isinstance(values, list) else []
+        numbers = _numbers(self.get(key))
         self.require(len(numbers) == size and np.isfinite(numbers).all(), key, f"{size} numbers")
         return np.array(numbers)
 
-    def colour(self, key: str, default: float | None = None) -> Array:
+    def matrix(self, key: str, height: int, width: int) -> Array:
+        rows = [_numbers(row) for row in self.get(key)] if isinstance(self.get(key), list) else []
+        self.require([len(row) for row in rows] == [width] * height and np.isfinite(rows).all(),
+                     key, f"{height} rows of {width} numbers")
+        return np.array(rows)
+
+    def triple(self, key: str, default: float | None = None) -> Array:
+        """Three numbers, or one for all three."""
         listed = isinstance(self.get(key, default), list)
-        colour = self.vector(key) if listed else np.full(3, self.number(key, default))
+        return self.vector(key) if listed else np.full(3, self.number(key, default))
+
+    def colour(self, key: str, default: float | None = None) -> Array:
+        colour = self.triple(key, default)
         self.require((colour >= 0).all(), key, "at least 0")
         return colour
+
+
+def _numbers(values: Any) -> list[float]:
+    return [_number(value) for value in values] if isinstance(values, list) else []
 
 
 def _number(value: Any) -> float:

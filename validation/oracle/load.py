@@ -7,18 +7,20 @@ import yaml  # type: ignore[import]
 from .fields import Fields
 from .scene import Camera, Medium, QuadLight, Refusal, Scene, Source, pinhole
 from .shapes import Box, Quad, Shape, Sphere
+from .vdb import load_grid
 
 MATERIAL_KEYS = {"diffuse": "albedo", "mirror": "reflectance", "dielectric": "ior"}
 
 
 def load(path: Path) -> Scene:
     try:
-        return parse(yaml.safe_load(path.read_bytes()))
+        return parse(yaml.safe_load(path.read_bytes()), path.parent)
     except (OSError, yaml.YAMLError) as error:
         raise Refusal(f"cannot read the scene: {error}") from error
 
 
-def parse(document: Any) -> Scene:
+def parse(document: Any, folder: Path = Path()) -> Scene:
+    """Files are relative to `folder`."""
     root = Fields(document, "scene").allow(
         "transport", "camera", "medium", "materials", "shapes", "lights")
     named = Fields(root.get("materials", {}), "materials").content
@@ -28,7 +30,7 @@ def parse(document: Any) -> Scene:
     lights = [_light(entry) for entry in root.entries("lights")]
     scene = Scene(
         camera=_camera(Fields(root.get("camera"), "camera")),
-        medium=_medium(Fields(root.get("medium"), "medium")),
+        medium=_medium(Fields(root.get("medium"), "medium"), folder),
         shapes=[*made_of, *(light.quad for light in lights if light.quad)],
         glass={shape: material.number("ior") for shape, material in made_of.items()
                if material.get("type") == "dielectric"},
@@ -49,8 +51,8 @@ def _camera(fields: Fields) -> Camera:
                    fov, int(size[0]), int(size[1]))
 
 
-def _medium(fields: Fields) -> Medium:
-    fields.allow("sigma_s", "sigma_a", "g", "bounds")
+def _medium(fields: Fields, folder: Path) -> Medium:
+    fields.allow("sigma_s", "sigma_a", "g", "bounds", "grid")
     sigma_s, g = fields.colour("sigma_s"), fields.number("g", 0)
     fields.require(sigma_s.any(), "sigma_s", "positive in some channel")
     fields.require(-1 < g < 1, "g", "between -1 and 1")
@@ -59,7 +61,10 @@ def _medium(fields: Fields) -> Medium:
         bounds = Fields(fields.get("bounds"), "medium.bounds").allow("min", "max")
         box = Box(bounds.vector("min"), bounds.vector("max"))
         bounds.require((box.low < box.high).all(), "max", "above min on every axis")
-    return Medium(sigma_s, sigma_s + fields.colour("sigma_a", 0), g, box)
+    grid = None
+    if "grid" in fields.content:
+        grid = load_grid(Fields(fields.get("grid"), "medium.grid"), folder)
+    return Medium(sigma_s, sigma_s + fields.colour("sigma_a", 0), g, box, grid)
 
 
 def _material(fields: Fields) -> Fields:

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from .arrays import Array, length, unit
+from .grid import Grid
 from .quadrature import gauss
 from .shapes import Box, Quad, Rays, Shape, Span
 
@@ -49,6 +50,7 @@ class Medium:
     sigma_t: Array
     g: float
     bounds: Box | None
+    grid: Grid | None = None
 
     def phase(self, cosine: Array) -> Array:
         """Henyey-Greenstein, per steradian. The cosine is between directions of travel."""
@@ -60,12 +62,29 @@ class Medium:
     def reach(self) -> float:
         return LAST_OPTICAL_DEPTH / float(self.sigma_t[self.sigma_s > 0].min())
 
+    @property
+    def limits(self) -> list[Box | Grid]:
+        """There is fog only inside all of these."""
+        return [limit for limit in (self.bounds, self.grid) if limit]
+
+    def contains(self, point: Array) -> bool:
+        return all(limit.contains(point) for limit in self.limits)
+
     def span(self, rays: Rays, stop: Array) -> Span:
         """The part of each ray that is in fog, before the distance `stop`."""
-        if self.bounds is None:
+        if not self.limits:
             return np.zeros_like(stop), np.minimum(stop, self.reach)
-        low, high = self.bounds.span(rays)
-        return np.maximum(low, 0), np.minimum(high, stop)
+        low, high = np.zeros_like(stop), stop
+        for enters, leaves in (limit.span(rays) for limit in self.limits):
+            low, high = np.maximum(low, enters), np.minimum(high, leaves)
+        return low, high
+
+    def column(self, rays: Rays, stop: Array) -> Array:
+        """The integral of the density up to `stop`. Times sigma_t, it is the optical depth."""
+        low, high = self.span(rays, stop)
+        if self.grid:
+            return self.grid.column(rays, low, high)
+        return np.where(low < high, high - low, 0)
 
 
 @dataclass(frozen=True, eq=False)
