@@ -13,3 +13,9 @@ target_compile_definitions(plugin-vdb PRIVATE IMATH_HALF_NO_LOOKUP_TABLE)
 # OpenVDB's templates have static members that the library must share with the plugin. With
 # hidden copies, openvdb::initialize() crashes.
 set_target_properties(plugin-vdb PROPERTIES CXX_VISIBILITY_PRESET default)
+
+coarea_add_test(vdb SOURCES vdb_test.cpp LIBRARIES ${OPENVDB_LIBRARY} TBB::tbb)
+add_dependencies(test-vdb plugin-vdb)
+target_include_directories(test-vdb SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
+target_compile_definitions(test-vdb PRIVATE
+  IMATH_HALF_NO_LOOKUP_TABLE FORMATS_FOLDER="${COAREA_PLUGIN_FOLDER}")
