@@ -1,3 +1,3 @@
-#include "common/mesh.hpp"
+#include "common/gltf.hpp"
 
-COAREA_PLUGIN(coarea::MeshFormat, "glb", "Binary glTF: the meshes of its scene, in place.")
+COAREA_PLUGIN(coarea::Gltf, "glb", "Binary glTF: the meshes of its scene, in place.")

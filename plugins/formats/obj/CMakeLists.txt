@@ -1,1 +1,2 @@
-coarea_add_plugin(obj SOURCES obj.cpp LIBRARIES coarea-mesh)
+find_package(tinyobjloader REQUIRED)
+coarea_add_plugin(obj SOURCES obj.cpp LIBRARIES coarea-mesh tinyobjloader::tinyobjloader)
