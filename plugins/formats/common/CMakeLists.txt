@@ -17,7 +17,7 @@ set_target_properties(coarea-oiio PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 find_package(assimp REQUIRED)
-add_library(coarea-mesh STATIC gltf.cpp mesh.cpp)
+add_library(coarea-mesh STATIC gltf.cpp mesh.cpp polygon.cpp)
 target_link_libraries(coarea-mesh PUBLIC coarea::core coarea-format-common PRIVATE assimp::assimp)
 set_target_properties(coarea-mesh PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

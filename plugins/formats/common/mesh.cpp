@@ -4,7 +4,6 @@
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <malloc.h>
 #include <assimp/DefaultLogger.hpp>
@@ -12,10 +11,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory>
+#include <charconv>
 #include <mutex>
 #include <span>
-#include <utility>
+
+#include "common/polygon.hpp"
 
 namespace coarea {
 namespace {
@@ -25,16 +25,25 @@ public:
     TidiedFiles(std::string file, std::string bytes)
         : file_(std::move(file)), bytes_(std::move(bytes)) {}
 
-    bool Exists(const char* file) const override {
-        return file == file_ || DefaultIOSystem::Exists(file);
-    }
     Assimp::IOStream* Open(const char* file, const char* mode) override {
-        if (file != file_) return DefaultIOSystem::Open(file, mode);
+        if (file != file_) return DefaultIOSystem::Open(unescaped(file).c_str(), mode);
         return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
                                           bytes_.size());
     }
 
 private:
+    // Assimp appends a glTF's URI to its folder, and decodes few of the %XX in it.
+    std::string unescaped(std::string path) const {
+        std::size_t at = file_.rfind('/') + 1;
+        for (; (at = path.find('%', at)) != std::string::npos && at + 2 < path.size(); ++at) {
+            unsigned code = 0;
+            const char* digits = &path[at + 1];
+            if (std::from_chars(digits, digits + 2, code, 16).ptr != digits + 2) continue;
+            path.replace(at, 3, 1, static_cast<char>(code));
+        }
+        return path;
+    }
+
     std::string file_, bytes_;
 };
 
@@ -51,11 +60,9 @@ public:
     void write(const char* message) override {
         const std::string_view text = message;
         out_of_range = out_of_range || text.find("out-of-range indices") != std::string::npos;
-        uncut += int{text.find("Failed to triangulate") != std::string::npos};
     }
 
     bool out_of_range = false;
-    int uncut = 0;
 };
 
 Affine affine(const aiMatrix4x4& m) {
@@ -90,7 +97,7 @@ std::vector<unsigned> first_equals(const aiMesh& mesh) {
     return equals;
 }
 
-void append(Triangles& all, const aiMesh& mesh, const Affine& placement) {
+void append(Triangles& all, const aiMesh& mesh, const Affine& placement, PolygonCutter& cutter) {
     // The dual but for its length, so that a node that flattens its mesh still has one.
     const auto [x, y, z] = placement.axes;
     const Basis<double> cofactors{cross(y, z), cross(z, x), cross(x, y)};
@@ -116,25 +123,32 @@ void append(Triangles& all, const aiMesh& mesh, const Affine& placement) {
     constexpr std::uint32_t unused = -1;
     const std::vector<unsigned> equals = first_equals(mesh);
     std::vector<std::uint32_t> indices(equals.size(), unused);
+    std::vector<std::uint32_t> corners;
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-        if (face.mNumIndices != 3) continue;
-        auto& corners = all.corners.emplace_back();
-        for (int c = 0; c < 3; ++c) {
-            const unsigned vertex = equals[face.mIndices[c]];
+        if (face.mNumIndices < 3) continue;
+        corners.clear();
+        for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+            const unsigned vertex = equals[index];
             if (indices[vertex] == unused) indices[vertex] = add(vertex_of(mesh, vertex));
-            corners[c] = indices[vertex];
+            corners.push_back(indices[vertex]);
         }
-        if (mirrored) std::swap(corners[1], corners[2]);
+        if (mirrored) std::reverse(corners.begin() + 1, corners.end());
+        if (corners.size() == 3) {
+            all.corners.push_back({corners[0], corners[1], corners[2]});
+        } else {
+            cutter.cut(corners, all);
+        }
     }
 }
 
-void append(Triangles& all, const aiScene& scene, const aiNode& node, const Affine& outer) {
+void append(Triangles& all, const aiScene& scene, const aiNode& node, const Affine& outer,
+            PolygonCutter& cutter) {
     const Affine placement = outer.after(affine(node.mTransformation));
     for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
-        append(all, *scene.mMeshes[mesh], placement);
+        append(all, *scene.mMeshes[mesh], placement, cutter);
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-        append(all, scene, *child, placement);
+        append(all, scene, *child, placement, cutter);
     }
 }
 
@@ -152,61 +166,28 @@ void require_sound_faces(const aiScene& scene) {
     }
 }
 
-// The extension of `name` picks the reader, and messages speak of `file`.
-std::unique_ptr<aiScene> triangulated(const std::string& file, const std::string& name,
-                                      std::string bytes) {
+Triangles run_assimp(const std::string& file, std::string bytes) {
     static std::mutex log_in_use;
     const std::scoped_lock lock(log_in_use);
     DroppedFaces dropped;
     Assimp::Importer importer;
-    importer.SetIOHandler(new TidiedFiles(name, std::move(bytes)));
-    const auto require = [&](const aiScene* scene) -> const aiScene& {
-        if (!scene) throw Error("truncated or damaged: {}", importer.GetErrorString());
-        return *scene;
-    };
-    require_sound_faces(require(importer.ReadFile(name, 0)));
+    importer.SetIOHandler(new TidiedFiles(file, std::move(bytes)));
+    const aiScene* scene = importer.ReadFile(file, 0);
+    if (!scene) throw Error("truncated or damaged: {}", importer.GetErrorString());
     if (dropped.out_of_range) throw Error("a face names a vertex that is not there");
-    require(importer.ApplyPostProcessing(aiProcess_Triangulate));
-    if (dropped.uncut > 0) {
-        fmt::print(stderr, "{}: {} polygons cross themselves or have no area, and are left out\n",
-                   file, dropped.uncut);
-    }
-    return std::unique_ptr<aiScene>(importer.GetOrphanedScene());
+    require_sound_faces(*scene);
+
+    Triangles all;
+    PolygonCutter cutter;
+    if (scene->mRootNode) append(all, *scene, *scene->mRootNode, {}, cutter);
+    cutter.report(file);
+    return all;
 }
 
 }  // namespace
 
-void triangulate(const std::string& file, const Polygons& polygons, Triangles& mesh) {
-    // Assimp triangulates only what it has read, and it keeps the order of a PLY's vertices.
-    std::string ply = fmt::format(
-        "ply\nformat binary_little_endian 1.0\nelement vertex {}\n{}"
-        "property float x\nproperty float y\nproperty float z\n"
-        "element face {}\nproperty list uint uint vertex_indices\nend_header\n",
-        mesh.positions.size(), ply_padding, polygons.sizes.size());
-    const auto put = [&](const auto* values, std::size_t count) {
-        ply.append(reinterpret_cast<const char*>(values), count * sizeof *values);
-    };
-    for (const Vec3f& position : mesh.positions) {
-        ply += '\0';
-        put(&position, 1);
-    }
-    for (const std::uint32_t* next = polygons.corners.data(); const auto size : polygons.sizes) {
-        put(&size, 1);
-        put(std::exchange(next, next + size), size);
-    }
-    auto scene = triangulated(file, "polygons.ply", std::move(ply));
-    for (const aiFace& face : std::span(scene->mMeshes[0]->mFaces, scene->mMeshes[0]->mNumFaces)) {
-        mesh.corners.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});
-    }
-    scene.reset();
-    malloc_trim(0);
-}
-
 Triangles import_mesh(const std::string& file, std::string bytes) {
-    Triangles all;
-    if (const auto scene = triangulated(file, file, std::move(bytes)); scene->mRootNode) {
-        append(all, *scene, *scene->mRootNode, {});
-    }
+    Triangles all = run_assimp(file, std::move(bytes));
     malloc_trim(0);  // Assimp's block for each face, which the heap would keep
     if (all.corners.empty()) throw Error("it has no triangles");
     if (!all.normals.empty()) all.normals.resize(all.positions.size());

@@ -11,6 +11,7 @@
 
 #include "common/mesh.hpp"
 #include "common/mesh_text.hpp"
+#include "common/polygon.hpp"
 
 namespace coarea {
 namespace {
@@ -151,10 +152,16 @@ public:
         mesh.positions = positions_.gather(vertices_, &Vertex::position);
         mesh.normals = normals_.gather(vertices_, &Vertex::normal);
         mesh.uvs = uvs_.gather(vertices_, &Vertex::uv);
+
+        PolygonCutter cutter;
+        for (std::span rest(polygon_corners_); const std::uint32_t size : polygon_sizes_) {
+            cutter.cut(rest.first(size), mesh);
+            rest = rest.subspan(size);
+        }
+        cutter.report(file);
     }
 
     Triangles mesh;
-    Polygons polygons;
 
 private:
     static constexpr std::uint32_t none = -1;
@@ -168,8 +175,8 @@ private:
             mesh.corners.push_back({vertex(corners[0]), vertex(corners[1]), vertex(corners[2])});
             return;
         }
-        polygons.sizes.push_back(corners.size());
-        for (const tinyobj::index_t& corner : corners) polygons.corners.push_back(vertex(corner));
+        polygon_sizes_.push_back(corners.size());
+        for (const tinyobj::index_t& corner : corners) polygon_corners_.push_back(vertex(corner));
     }
 
     std::uint32_t vertex(const tinyobj::index_t& corner) {
@@ -196,17 +203,14 @@ private:
     Table<Vec3f> positions_{"vertex"}, normals_{"normal"};
     Table<std::array<float, 2>> uvs_{"texture coordinate"};
     std::vector<Vertex> vertices_;
+    std::vector<std::uint32_t> polygon_sizes_, polygon_corners_;
     std::vector<std::uint32_t> latest_{none};  // the last vertex at each position
 };
 
 class Obj final : public Format {
 public:
     Triangles read_mesh(const std::string& file) const override {
-        auto reader = std::make_unique<Reader>(file);
-        Triangles mesh = std::move(reader->mesh);
-        const Polygons polygons = std::move(reader->polygons);
-        reader.reset();
-        if (!polygons.sizes.empty()) triangulate(file, polygons, mesh);
+        Triangles mesh = Reader(file).mesh;
         if (mesh.corners.empty()) throw Error("it has no triangles");
         return mesh;
     }

@@ -79,6 +79,7 @@ private:
         }
         if (!has_format_) throw Error("its header gives no format");
         if (!has_faces_) throw Error("it has no triangles");
+        if (axes_ != 3) throw Error("its vertices must have the properties x, y and z");
         if (std::ranges::find_if(elements_, &Element::kept)->name != "vertex") {
             throw Error("its faces must come after its vertices");
         }
@@ -104,7 +105,8 @@ private:
         elements_.push_back({name, static_cast<std::uint64_t>(count)});
         if (!elements_.back().kept()) return;
         result_ += fmt::format("element {} {}\n", name, elements_.back().count);
-        if (name == "vertex" && !text_) result_ += ply_padding;
+        // Assimp loses a binary body's first byte if it is a line feed, so vertices start with 0.
+        if (name == "vertex" && !text_) result_ += "property uchar padding\n";
     }
 
     void copy_property(std::string_view line) {
@@ -120,7 +122,11 @@ private:
         Property property{type == "list" ? bytes_of(copy_word()) : 0};
         property.value_bytes = bytes_of(type == "list" ? copy_word() : type);
         const std::string_view name = copy_word();
-        property.corners = element.name == "face" && name.starts_with("vertex_ind");
+        property.corners = element.name == "face" && type == "list" &&
+                           (name == "vertex_indices" || name == "vertex_index");
+        if (element.name == "vertex" && (name == "x" || name == "y" || name == "z")) ++axes_;
+        // Assimp would move a face's texture coordinates to its vertices, and so smear every seam.
+        if (element.name == "face" && !property.corners) copy += "_unread";
         has_faces_ = has_faces_ || (property.corners && element.count > 0);
         element.properties.push_back(property);
         if (element.kept()) result_ += copy + '\n';
@@ -176,7 +182,7 @@ private:
     std::string_view rest_;
     std::string result_;
     std::vector<Element> elements_;
-    std::size_t line_ = 0;
+    std::size_t line_ = 0, axes_ = 0;
     bool text_ = false, big_endian_ = false, has_format_ = false, has_faces_ = false;
 };
 
