@@ -1,6 +1,6 @@
-add_library(coarea-scene SHARED
-  accelerator.cpp camera.cpp coverage.cpp possible_paths.cpp scene.cpp scene_reader.cpp shapes.cpp
-  solid.cpp wavelength.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(coarea-scene SHARED ${sources})
 add_library(coarea::scene ALIAS coarea-scene)
 target_include_directories(coarea-scene PUBLIC include)
 target_compile_definitions(coarea-scene PRIVATE COAREA_EMBREE=${embree_VERSION_MAJOR})

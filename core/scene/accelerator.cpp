@@ -19,25 +19,96 @@ void trace(RTCScene scene, Context& context, RTCRayHit& ray) {
     arguments.context = &context;
     rtcIntersect1(scene, &ray, &arguments);
 }
+void occlude(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, &ray); }
 #else
 using Context = RTCIntersectContext;
 void trace(RTCScene scene, Context& context, RTCRayHit& ray) {
     rtcInitIntersectContext(&context);
     rtcIntersect1(scene, &context, &ray);
 }
+void occlude(RTCScene scene, RTCRay& ray) {
+    Context context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded1(scene, &context, &ray);
+}
 #endif
 
 constexpr double padding = 1e-5;  // covers the rounding of rays and boxes to single precision
 
-}  // namespace
-
-struct Scene::Accelerator::Handles {
+struct Hierarchy {
     std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr),
                                                                      rtcReleaseDevice};
     std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{nullptr, rtcReleaseScene};
+
+    Hierarchy() {
+        if (!device) throw Error("Embree cannot start (error {})", int{rtcGetDeviceError(nullptr)});
+        scene.reset(rtcNewScene(device.get()));
+    }
+    void attach(RTCGeometry geometry) const {
+        rtcCommitGeometry(geometry);
+        rtcAttachGeometry(scene.get(), geometry);
+        rtcReleaseGeometry(geometry);
+    }
+    void build() const {
+        rtcCommitScene(scene.get());
+        if (const RTCError error = rtcGetDeviceError(device.get()); error != RTC_ERROR_NONE) {
+            throw Error("Embree cannot build the scene ({})",
+                        error == RTC_ERROR_OUT_OF_MEMORY ? "out of memory"
+                                                         : fmt::format("error {}", int{error}));
+        }
+    }
+};
+
+RTCRay ray_of(const TriangleTree::Probe& probe) {
+    const auto& [o, d, near, far] = probe;
+    return {o.x, o.y, o.z, near, d.x, d.y, d.z, 0, far, ~0U};
+}
+
+}  // namespace
+
+struct TriangleTree::Handles : Hierarchy {};
+
+TriangleTree::TriangleTree(std::span<const Mesh* const> meshes)
+    : handles_(std::make_unique<Handles>()) {
+    for (const Mesh* mesh : meshes) {
+        const Triangles& triangles = mesh->triangles();
+        RTCGeometry geometry = rtcNewGeometry(handles_->device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                   triangles.positions.data(), 0, sizeof(Vec3f),
+                                   triangles.positions.size());
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                   triangles.corners.data(), 0, sizeof(triangles.corners[0]),
+                                   triangles.corners.size());
+        handles_->attach(geometry);
+    }
+    rtcSetSceneFlags(handles_->scene.get(), RTC_SCENE_FLAG_ROBUST);  // no ray slips through an edge
+    handles_->build();
+}
+
+TriangleTree::~TriangleTree() = default;
+
+TriangleTree::Found TriangleTree::nearest(const Probe& probe) const {
+    RTCRayHit ray{ray_of(probe)};
+    ray.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    Context context;
+    trace(handles_->scene.get(), context, ray);
+    const RTCHit& hit = ray.hit;
+    return {ray.ray.tfar, static_cast<int>(hit.geomID),  static_cast<int>(hit.primID), hit.u,
+            hit.v,        {hit.Ng_x, hit.Ng_y, hit.Ng_z}};
+}
+
+bool TriangleTree::blocked(const Probe& probe) const {
+    RTCRay ray = ray_of(probe);
+    occlude(handles_->scene.get(), ray);
+    return ray.tfar < 0;
+}
+
+struct Scene::Accelerator::Handles : Hierarchy {
+    std::vector<RTCBounds> boxes;
 };
 
 struct Scene::Accelerator::Query : Context {
+    const Scene& scene;
     const Ray& ray;
     int target;
     double skipped;  // Embree's ray starts this far along, where it is near the surfaces
@@ -49,59 +120,54 @@ struct Scene::Accelerator::Query : Context {
 };
 
 Scene::Accelerator::Accelerator(const Scene& scene)
-    : scene_(scene),
-      bounds_(bounding_sphere(scene.surfaces().front().shape)),
+    : bounds_(bounding_sphere(scene.surfaces().front().shape)),
       handles_(std::make_unique<Handles>()) {
     for (const Surface& surface : scene.surfaces()) {
         const Sphere each = bounding_sphere(surface.shape);
         bounds_.radius = max(bounds_.radius, length(each.center - bounds_.center) + each.radius);
     }
-    RTCDevice device = handles_->device.get();
-    if (!device) throw Error("Embree cannot start (error {})", int{rtcGetDeviceError(nullptr)});
-    handles_->scene.reset(rtcNewScene(device));
+    const auto local = [&](const Vec3& corner, double pad) {
+        return ((corner - bounds_.center) * (1 / bounds_.radius) + Vec3{pad, pad, pad}).as<float>();
+    };
+    for (const int index : scene.analytic_) {
+        const Surface& surface = scene.surfaces()[index];
+        const Box box = surface.prism >= 0 ? box_around(scene.prisms()[surface.prism])
+                                           : bounding_box(surface.shape);
+        const Vec3f low = local(box.low, -padding), high = local(box.high, padding);
+        handles_->boxes.push_back({low.x, low.y, low.z, 0, high.x, high.y, high.z, 0});
+    }
 
     const auto bound = [](const RTCBoundsFunctionArguments* arguments) {
         const auto& self = *static_cast<const Accelerator*>(arguments->geometryUserPtr);
-        const Box box = bounding_box(self.scene_.surfaces()[arguments->primID].shape);
-        const auto local = [&](const Vec3& corner, double pad) {
-            return ((corner - self.bounds_.center) * (1 / self.bounds_.radius) +
-                    Vec3{pad, pad, pad})
-                .as<float>();
-        };
-        const Vec3f low = local(box.low, -padding), high = local(box.high, padding);
-        *arguments->bounds_o = {low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
+        *arguments->bounds_o = self.handles_->boxes[arguments->primID];
     };
     const auto intersect = [](const RTCIntersectFunctionNArguments* arguments) {
         const auto& self = *static_cast<const Accelerator*>(arguments->geometryUserPtr);
         auto& query = *static_cast<Query*>(arguments->context);
-        self.scene_.test(static_cast<int>(arguments->primID), query.ray, query.target,
+        query.scene.test(query.scene.analytic_[arguments->primID], query.ray, query.target,
                          query.nearest);
         RTCRayN_tfar(RTCRayHitN_RayN(arguments->rayhit, 1), 1, 0) = query.far(self.bounds_.radius);
     };
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
-    rtcSetGeometryUserPrimitiveCount(geometry, scene.surfaces().size());
+    RTCGeometry geometry = rtcNewGeometry(handles_->device.get(), RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(geometry, handles_->boxes.size());
     rtcSetGeometryUserData(geometry, this);
     rtcSetGeometryBoundsFunction(geometry, bound, nullptr);
     rtcSetGeometryIntersectFunction(geometry, intersect);
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometry(handles_->scene.get(), geometry);
-    rtcReleaseGeometry(geometry);
-    rtcCommitScene(handles_->scene.get());
-    if (const RTCError error = rtcGetDeviceError(device); error != RTC_ERROR_NONE) {
-        throw Error("Embree cannot build the scene (error {})", int{error});
-    }
+    handles_->attach(geometry);
+    handles_->build();
 }
 
 Scene::Accelerator::~Accelerator() = default;
 
-Scene::Nearest Scene::Accelerator::nearest(const Ray& ray, double limit, int target) const {
+Scene::Nearest Scene::Accelerator::nearest(const Scene& scene, const Ray& ray, double limit,
+                                           int target) const {
     const Vec3 to_center = bounds_.center - ray.origin;
     const double closest = dot(to_center, ray.direction);
     const double skipped = max(0, closest - bounds_.radius);
     const Vec3 start = (ray.direction * skipped - to_center) * (1 / bounds_.radius);
     if (skipped >= limit || dot(start, start) > 4) return {limit};
 
-    Query query{{}, ray, target, skipped, {limit}};
+    Query query{{}, scene, ray, target, skipped, {limit}};
     const Vec3f o = start.as<float>(), d = ray.direction.as<float>();
     RTCRayHit wide{{o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, query.far(bounds_.radius), ~0U}};
     trace(handles_->scene.get(), query, wide);

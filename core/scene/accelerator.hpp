@@ -1,5 +1,5 @@
-// Embree's hierarchy over the surfaces. It only proposes candidates: the scene's own
-// double-precision tests decide, so that a result does not depend on whether it is used.
+// Embree's hierarchy over the surfaces that are no meshes. It only proposes candidates: the scene's
+// own double-precision tests decide, so that a result does not depend on whether it is used.
 #pragma once
 
 #include <coarea/scene/scene.hpp>
@@ -13,13 +13,12 @@ public:
     Accelerator& operator=(const Accelerator&) = delete;
     ~Accelerator();
 
-    Nearest nearest(const Ray& ray, double limit, int target) const;
+    Nearest nearest(const Scene& scene, const Ray& ray, double limit, int target) const;
 
 private:
     struct Handles;
     struct Query;
 
-    const Scene& scene_;
     Sphere bounds_;  // Embree works in this sphere's units, about its centre
     std::unique_ptr<Handles> handles_;
 };

@@ -2,26 +2,14 @@
 
 namespace coarea {
 
-std::optional<Camera::View> Camera::view(const Vec3& point) const {
-    const Vec3 offset = point - position;
-    const double depth = dot(offset, forward);
-    if (depth <= 0) return std::nullopt;
-    const double pixels_per_length = 1 / (orthographic ? pixel_size : pixel_size * depth);
-    const double x = dot(offset, right) * pixels_per_length + width / 2.0;
-    const double y = dot(offset, down) * pixels_per_length + height / 2.0;
-    const bool in_frame = x >= 0 && x < width && y >= 0 && y < height;
-    if (!in_frame) return std::nullopt;
-
-    View view{
-        {static_cast<int>(x), static_cast<int>(y)}, position, -forward, square(pixels_per_length)};
-    if (orthographic) {
-        static_cast<Vec3&>(view.eye) = point - forward * depth;
-    } else {
-        const double distance = length(offset);
-        view.direction = offset * (-1 / distance);
-        view.importance *= distance / depth;
-    }
-    return view;
+std::optional<Camera::View> Camera::view(const Vec3& point, const Vec3& lens) const {
+    const Projection<double> seen = project(point - position, lens);
+    if (!seen.in_frame) return std::nullopt;
+    const Vec3 eye = orthographic ? point + seen.direction * seen.distance : position + lens;
+    return View{{static_cast<int>(seen.x), static_cast<int>(seen.y)},
+                {eye, position.surface, position.glass},
+                seen.direction,
+                seen.importance};
 }
 
 Span<double> Camera::clip(const Ray& ray) const {
@@ -44,7 +32,7 @@ Span<double> Camera::clip(const Ray& ray) const {
 }
 
 Shape Camera::aperture() const {
-    if (!orthographic) return Sphere{position, 0};
+    if (!orthographic) return Sphere{position, aperture_radius};
     return Quad::spanning(position + film_offset(0, 0), right * (width * pixel_size),
                           down * (height * pixel_size));
 }

@@ -1,5 +1,6 @@
 // The states say where a path is: in the open, just off a shape that it cannot meet again at
-// once, or inside one piece of glass.
+// once, or inside one piece of glass. Only smooth, convex glass that overlaps no other is
+// followed so closely; all other glass, and what it holds, counts as the open.
 #include "possible_paths.hpp"
 
 namespace coarea {
@@ -10,10 +11,20 @@ public:
     explicit Builder(const Scene& scene) : scene_(scene), open_(automaton_.add_state()) {
         automaton_.start = automaton_.add_state();
         automaton_.accept = automaton_.add_state();
+        const auto holds_fog = [this](const Scene::Holder& holder) {
+            return scatters(holder.medium);
+        };
+        if (scatters(0) || std::ranges::any_of(scene.holders(), holds_fog))
+            anywhere_.insert(Alphabet::volume);
         for (const Surface& surface : scene.surfaces()) {
             if (surface.material.is_black() || surface.face > 0) continue;
-            if (!surface.material.is_specular()) {
-                diffuse_.insert(surface.reflection);
+            if (!is_followed(surface)) {
+                anywhere_.insert(surface.reflection);
+                if (!surface.material.is_glass()) continue;
+                const bool may_be_smooth =
+                    surface.material.is_specular() || surface.overlaps || surface.material.ior == 1;
+                if (may_be_smooth) anywhere_.insert(surface.refraction);
+                if (scatters(surface.medium)) anywhere_.insert(Alphabet::volume);
                 continue;
             }
             const bool glass = surface.material.is_glass();
@@ -25,7 +36,7 @@ public:
     Automaton build() && {
         for (const Light& light : scene_.lights()) {
             if (light.emission.peak() == 0) continue;
-            if (light.quad || !light.position.in_glass) emit(light, open_);
+            if (light.straddles_glass || in_the_open(light.position)) emit(light, open_);
         }
         leave(open_);
         for (const Specular& shape : specular_) {
@@ -42,19 +53,28 @@ private:
         int off, inside;
     };
 
+    static bool is_followed(const Surface& surface) {
+        return surface.material.is_specular() && !surface.mesh() && !surface.overlaps;
+    }
+    bool in_the_open(const Point& point) const {
+        return !point.in_glass() || !is_followed(scene_.surfaces()[point.glass]);
+    }
+    bool scatters(int medium) const {
+        return medium != no_medium && scene_.media()[medium].sigma_s.peak() > 0;
+    }
+
     bool lit_from_within(const Surface& surface) const {
         const auto solid = scene_.solid(surface);
         return solid && std::ranges::any_of(scene_.lights(), [&](const Light& light) {
-                   return reaches_into(light.shape(), *solid);
+                   return !light.is_distant() && reaches_into(light.shape(), *solid);
                });
     }
 
     void emit(const Light& light, int to) { automaton_.connect(automaton_.start, light.event, to); }
 
     void leave(int from) {
-        if (scene_.medium().sigma_s.peak() > 0) automaton_.connect(from, Alphabet::volume, open_);
-        for (const Symbol event : diffuse_) automaton_.connect(from, event, open_);
-        if (!scene_.camera().position.in_glass) {
+        for (const Symbol event : anywhere_) automaton_.connect(from, event, open_);
+        if (in_the_open(scene_.camera().position)) {
             automaton_.connect(from, Alphabet::eye, automaton_.accept);
         }
         for (const auto& [surface, off, inside] : specular_) {
@@ -67,17 +87,20 @@ private:
     void cross_glass(const Specular& glass, const Solid& solid) {
         automaton_.connect(glass.inside, glass.surface->reflection, glass.inside);
         automaton_.connect(glass.inside, glass.surface->refraction, glass.off);
+        if (scatters(glass.surface->medium))
+            automaton_.connect(glass.inside, Alphabet::volume, glass.inside);
         for (const Surface& other : scene_.surfaces()) {
             if (!other.material.is_black() && reaches_into(other.shape, solid)) {
                 automaton_.connect(glass.inside, other.reflection, glass.inside);
             }
         }
         for (const Light& light : scene_.lights()) {
-            if (light.emission.peak() > 0 && reaches_into(light.shape(), solid)) {
+            if (light.emission.peak() > 0 && !light.is_distant() &&
+                reaches_into(light.shape(), solid)) {
                 emit(light, glass.inside);
             }
         }
-        if (reaches_into(scene_.camera().aperture(), solid)) {
+        if (contains(solid, scene_.camera().position)) {
             automaton_.connect(glass.inside, Alphabet::eye, automaton_.accept);
         }
     }
@@ -85,7 +108,7 @@ private:
     const Scene& scene_;
     Automaton automaton_;
     int open_;
-    std::set<Symbol> diffuse_;
+    std::set<Symbol> anywhere_;  // the events that can follow any other in the open
     std::vector<Specular> specular_;
 };
 

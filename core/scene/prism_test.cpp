@@ -53,9 +53,9 @@ TEST_CASE("no ray leaves a prism unseen, even through an edge or a corner") {
     const auto u = [&random] { return std::uniform_real_distribution(0.0, 1.0)(random); };
     for (int i = 0; i < 3000; ++i) {
         const Vec3 inside = prism.faces[0].at(u() / 2, u() / 2) + prism.faces[2].v * u();
-        REQUIRE(scene.in_glass(inside));
+        REQUIRE(scene.glass_at(inside) == 0);
         const Vec3 edge = prism.faces[i % 5].at(i % 3 == 0 ? 1 : u(), 0);
-        const Ray ray{{inside, no_surface, true}, normalize(edge - inside)};
+        const Ray ray{{inside, no_surface, 0}, normalize(edge - inside)};
         const Hit hit = scene.intersect(ray).value_or(Hit{infinity});
         REQUIRE(hit.distance == doctest::Approx(length(edge - inside)));
         REQUIRE(dot(hit.normal, ray.direction) > 0);
@@ -74,7 +74,7 @@ TEST_CASE("a prism is convex, and its faces share their events") {
 TEST_CASE("a floor is seen from within a prism that stands on it") {
     const Scene standing(room(floor_at(0) + wedge()));
     CHECK_FALSE(standing.paths("L T D T V E").empty());
-    const Ray down{{{0.2, 0.2, 0.5}, no_surface, true}, {0, -1, 0}};
+    const Ray down{{{0.2, 0.2, 0.5}, no_surface, 0}, {0, -1, 0}};
     const Point under = standing.intersect(down).value_or(Hit{}).position;
     CHECK(under.surface == 0);
     CHECK(standing.intersect({under, {0, 1, 0}}).value_or(Hit{}).distance == doctest::Approx(0.8));

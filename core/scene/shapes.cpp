@@ -1,4 +1,4 @@
-#include <coarea/scene/shapes.hpp>
+#include <coarea/scene/mesh.hpp>
 
 #include <algorithm>
 
@@ -8,6 +8,11 @@ namespace {
 double distance_to_segment(const Vec3& point, const Vec3& a, const Vec3& b) {
     const double along = std::clamp(dot(point - a, b - a) / dot(b - a, b - a), 0.0, 1.0);
     return length(a + (b - a) * along - point);
+}
+
+const Box* mesh_bounds(const Shape& shape) {
+    const auto* mesh = std::get_if<std::shared_ptr<const Mesh>>(&shape);
+    return mesh ? &(*mesh)->bounds() : nullptr;
 }
 
 }  // namespace
@@ -28,12 +33,21 @@ Vec3 normal_at(const Shape& shape, const Vec3& point) {
 }
 
 Sphere bounding_sphere(const Shape& shape) {
+    if (const Box* box = mesh_bounds(shape)) {
+        return {(box->low + box->high) * 0.5, length(box->high - box->low) / 2};
+    }
     const auto* quad = std::get_if<Quad>(&shape);
     if (!quad) return std::get<Sphere>(shape);
     return {quad->center, max(length(quad->u + quad->v), length(quad->u - quad->v)) / 2};
 }
 
 double reach_along(const Shape& shape, const Vec3& direction) {
+    if (const Box* box = mesh_bounds(shape)) {
+        const auto along = [&](double Vec3::* axis) {
+            return max(box->low.*axis * direction.*axis, box->high.*axis * direction.*axis);
+        };
+        return along(&Vec3::x) + along(&Vec3::y) + along(&Vec3::z);
+    }
     if (const auto* quad = std::get_if<Quad>(&shape)) {
         const double u = dot(quad->u, direction), v = dot(quad->v, direction);
         if (quad->triangle) return dot(quad->corner, direction) + std::max({0.0, u, v});
@@ -53,6 +67,10 @@ Box bounding_box(const Shape& shape) {
 }
 
 double distance_to_surface(const Shape& shape, const Vec3& point) {
+    if (const Box* box = mesh_bounds(shape)) {
+        const Box grown = box->with(point);
+        return length(grown.high - box->high + (box->low - grown.low));
+    }
     if (const auto* sphere = std::get_if<Sphere>(&shape)) {
         return abs(length(point - sphere->center) - sphere->radius);
     }
@@ -70,6 +88,11 @@ double distance_to_surface(const Shape& shape, const Vec3& point) {
 bool encloses(const Box& outer, const Box& inner) {
     const Vec3 below = inner.low - outer.low, above = outer.high - inner.high;
     return std::min({below.x, below.y, below.z, above.x, above.y, above.z}) >= 0;
+}
+
+bool overlap(const Box& a, const Box& b) {
+    const Vec3 one = a.high - b.low, other = b.high - a.low;
+    return std::min({one.x, one.y, one.z, other.x, other.y, other.z}) >= 0;
 }
 
 bool touches(const Shape& shape, const Vec3& point) {

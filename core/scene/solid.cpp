@@ -6,6 +6,11 @@
 namespace coarea {
 namespace {
 
+const Mesh* mesh_of(const auto& variant) {
+    const auto* held = std::get_if<std::shared_ptr<const Mesh>>(&variant);
+    return held ? held->get() : nullptr;
+}
+
 double height_above(const Quad& face, const Vec3& point) {
     return dot(face.normal, point - face.center);
 }
@@ -61,9 +66,17 @@ Prism Prism::spanning(const Vec3& corner, Vec3 u, Vec3 v, const Vec3& w) {
     return prism;
 }
 
+Prism Prism::box(const Vec3& corner, Vec3 u, Vec3 v, const Vec3& w) {
+    if (dot(cross(u, v), w) < 0) std::swap(u, v);
+    return {{Quad::spanning(corner, v, u), Quad::spanning(corner + w, u, v),
+             Quad::spanning(corner, u, w), Quad::spanning(corner + v, w, u),
+             Quad::spanning(corner, w, v), Quad::spanning(corner + u, v, w)}};
+}
+
 Sphere Prism::bounds() const {
     const Quad &first = faces[0], &second = faces[1];
-    Sphere sphere{(first.at(1.0 / 3, 1.0 / 3) + second.at(1.0 / 3, 1.0 / 3)) * 0.5};
+    const double middle = first.triangle ? 1.0 / 3 : 0.5;
+    Sphere sphere{(first.at(middle, middle) + second.at(middle, middle)) * 0.5};
     for (const Quad& end : {first, second}) {
         for (const Vec3& corner : end.corners()) {
             sphere.radius = max(sphere.radius, length(corner - sphere.center));
@@ -89,7 +102,37 @@ std::array<Prism::Crossing, 2> Prism::crossings(const Ray& ray) const {
     return {in, out};
 }
 
+double volume(const Solid& solid) {
+    if (const Mesh* mesh = mesh_of(solid)) return mesh->volume();
+    if (const auto* ball = std::get_if<Sphere>(&solid))
+        return 4 * pi / 3 * std::pow(ball->radius, 3);
+    const auto& faces = std::get<Prism>(solid).faces;
+    return faces[0].area() * -height_above(faces[0], faces[1].center);
+}
+
+Box box_around(const Solid& solid) {
+    if (const Mesh* mesh = mesh_of(solid)) return mesh->bounds();
+    if (const auto* ball = std::get_if<Sphere>(&solid)) return bounding_box(*ball);
+    const auto& faces = std::get<Prism>(solid).faces;
+    return bounding_box(faces[0]).with(bounding_box(faces[1]));
+}
+
+Span<double> inside(const Solid& solid, const Ray& ray, double from) {
+    const Span<double> ahead{from, infinity};
+    if (const Mesh* mesh = mesh_of(solid)) return mesh->inside(ray, from);
+    if (const auto* prism = std::get_if<Prism>(&solid)) {
+        const auto [in, out] = prism->crossings(ray);
+        return ahead.overlap({in.distance, out.distance});
+    }
+    const auto& ball = std::get<Sphere>(solid);
+    const double closest = dot(ball.center - ray.origin, ray.direction);
+    const Vec3 miss = ball.center - ray.at(closest);
+    const double half_chord = sqrt(max(0, square(ball.radius) - dot(miss, miss)));
+    return ahead.overlap({closest - half_chord, closest + half_chord});
+}
+
 bool contains(const Solid& solid, const Vec3& point) {
+    if (const Mesh* mesh = mesh_of(solid)) return mesh->contains(point);
     if (const auto* ball = std::get_if<Sphere>(&solid)) {
         return dot(point - ball->center, point - ball->center) < square(ball->radius);
     }
@@ -98,11 +141,21 @@ bool contains(const Solid& solid, const Vec3& point) {
 }
 
 bool reaches_into(const Shape& shape, const Solid& solid) {
+    // An open mesh's inside goes on behind it, beyond its bounds.
+    if (const Mesh* mesh = mesh_of(solid); mesh && !mesh->closed()) return true;
+    if (mesh_of(shape) || mesh_of(solid)) return overlap(bounding_box(shape), box_around(solid));
     if (const auto* ball = std::get_if<Sphere>(&solid)) return enters(shape, *ball);
-    return std::visit([&](const auto& each) { return cuts(each, std::get<Prism>(solid)); }, shape);
+    const auto& prism = std::get<Prism>(solid);
+    const auto* quad = std::get_if<Quad>(&shape);
+    return quad ? cuts(*quad, prism) : cuts(std::get<Sphere>(shape), prism);
 }
 
 bool overlap(const Solid& a, const Solid& b) {
+    for (const Mesh* mesh : {mesh_of(a), mesh_of(b)}) {
+        if (mesh && !mesh->closed()) return true;
+    }
+    if (!overlap(box_around(a), box_around(b))) return false;
+    if (mesh_of(a) || mesh_of(b)) return true;
     return boundary_reaches_into(a, b) || boundary_reaches_into(b, a);
 }
 

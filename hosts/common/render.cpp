@@ -36,7 +36,7 @@ Render::Render(Recipe recipe, Registry& registry, Workers& workers)
     : recipe_(std::move(recipe)),
       workers_(workers),
       created_(now()),
-      scene_(recipe_.scene.load()),
+      scene_(recipe_.scene.load(), registry),
       integrator_(registry.make<Integrator>(recipe_.integrator)),
       transport_(recipe_.transport.is_null() ? scene_.transport() : recipe_.transport),
       task_{scene_, paths_of(scene_, transport_), window_of(recipe_, scene_.camera())},
@@ -144,7 +144,7 @@ Film Render::described(Film film) const {
         builds.set(each->name(), each->build());
     }
     const auto [x, y, width, height] = task_.window;
-    const Node integral = Node::map({{"scene", scene_.resolved()},
+    const Node integral = Node::map({{"scene", scene_.identity()},
                                      {"paths", task_.paths.digest()},
                                      {"window", Node::list({x, y, width, height})}});
     const Node counters = film.metadata.at("counters");

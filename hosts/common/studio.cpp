@@ -167,7 +167,7 @@ Rect Studio::frame(const Node& film) {
     const Node own = entry(film);
     if (own.find("files")) return read(files_of(own).front()).mean.bounds();
     if (options_.crop) return {0, 0, options_.crop->width, options_.crop->height};
-    return Scene(scene_source(own).load()).camera().frame();
+    return Scene(scene_source(own).load(), registry_).camera().frame();
 }
 
 Film Studio::read(const std::string& file) { return read_film(registry_, file); }

@@ -63,10 +63,7 @@ std::vector<std::int64_t> share_out(const std::vector<Member>& members, const Sc
     if (members.size() < 2) return std::vector<std::int64_t>(members.size(), 1);
     const Camera& camera = scene.camera();
     const double shrink = min(1, sqrt(512.0 / static_cast<double>(camera.frame().area())));
-    Node small = scene.resolved();
-    small.set_path("camera.resolution", Node::list({std::ceil(camera.width * shrink),
-                                                    std::ceil(camera.height * shrink)}));
-    const Scene small_scene(small);
+    const Scene small_scene = scene.at_width(static_cast<int>(std::ceil(camera.width * shrink)));
     std::vector<Pilot> pilots;
     pilots.reserve(members.size());
     for (const Member& member : members) pilots.push_back(run_pilot(member, small_scene));

@@ -58,8 +58,9 @@ struct Walk {
         const Material& material = hit.surface->material;
         const double u = sampler.next();
         if (!material.is_specular()) {
-            return turn({hit.position,
-                         material.sample(hit.normal, -segment.ray.direction, u, sampler.next())},
+            return turn({hit.position, material.bsdf(hit.normal, -segment.ray.direction)
+                                           .sample(u, sampler.next(), 0)
+                                           .direction},
                         hit.surface->reflection, material.color);
         }
         segment.dispersed |= material.disperses();
@@ -127,7 +128,7 @@ Vec3 PhotonTracer::Aim::sample(const Vec3& origin, double u, double turn) const 
     if (unaimed_ > 0 && u >= aimed_) {
         const double v = (u - aimed_) / unaimed_;
         return light_->quad ? sample_cosine(light_->quad->normal, v, turn)
-                            : direction_about({0, 1, 0}, 1 - 2 * v, turn);
+                            : direction_about(Vec3{0, 1, 0}, 1 - 2 * v, turn);
     }
     double height = u / aimed_ * solid_angle(origin) / (2 * pi);
     for (const Sphere* target = targets_.data();; ++target) {

@@ -39,7 +39,7 @@ private:
         for (int bounce = 0; !has(Fault::bounce_limit) || bounce <= 12; ++bounce) {
             const auto hit = scene.intersect(ray);
             Ray foggy = ray;
-            if (has(Fault::fog_in_glass)) foggy.origin.in_glass = false;
+            if (has(Fault::fog_in_glass)) foggy.origin.glass = no_glass;
             const Span<double> fog = scene.fog_along(foggy, hit ? hit->distance : infinity);
             const double flight = -std::log(sampler.next()) / sigma;
             if (has(Fault::double_transmittance)) {
@@ -83,7 +83,7 @@ private:
             return has(Fault::no_internal_reflection) && !entering ? 0 : 1;
         }
         ray.direction = refract(travel, normal, eta, fresnel.cos_transmitted);
-        ray.origin.in_glass = entering;
+        ray.origin.glass = hit.beyond;
         return has(Fault::index_once) && !entering ? 1 : 1 / square(eta);
     }
 };

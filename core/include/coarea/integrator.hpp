@@ -14,18 +14,30 @@ class Scene;
 // Scene features by name. The host refuses a scene with a feature that is not listed, so a
 // plugin is never handed something that was added after it was written.
 using Features = std::set<std::string>;
-inline const Features basic_scenes = {"pinhole camera",
-                                      "orthographic camera",
-                                      "homogeneous medium",
-                                      "sphere",
-                                      "quad",
-                                      "diffuse",
-                                      "mirror",
-                                      "dielectric",
-                                      "point light",
-                                      "quad light",
-                                      "prism",
-                                      "dispersion"};
+inline const Features basic_scenes = {
+    "pinhole camera", "orthographic camera", "homogeneous medium", "sphere",     "quad",  "diffuse",
+    "mirror",         "dielectric",          "point light",        "quad light", "prism", "box",
+    "dispersion"};
+inline Features operator|(Features some, const Features& more) {
+    some.insert(more.begin(), more.end());
+    return some;
+}
+// Every feature of this release. A plugin that is built with it still refuses later ones.
+inline const Features all_scenes = basic_scenes | Features{"thin-lens camera",
+                                                           "mesh",
+                                                           "glass mesh",
+                                                           "smooth normals",
+                                                           "conductor",
+                                                           "rough dielectric",
+                                                           "texture",
+                                                           "sphere light",
+                                                           "mesh light",
+                                                           "spot light",
+                                                           "directional light",
+                                                           "environment light",
+                                                           "heterogeneous medium",
+                                                           "media in shapes",
+                                                           "overlapping glass"};
 
 enum class Bias : std::uint8_t { unbiased, consistent, biased };
 inline const char* to_string(Bias bias) {

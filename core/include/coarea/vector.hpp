@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <type_traits>
 
 namespace coarea {
 
@@ -20,6 +21,10 @@ inline double select(bool condition, double yes, double no) { return condition ?
 inline bool any(bool condition) { return condition; }
 inline double min(double a, double b) { return b < a ? b : a; }
 inline double max(double a, double b) { return a < b ? b : a; }
+// The cosine and sine of a fraction of a circle.
+inline std::array<double, 2> on_circle(double turn) {
+    return {std::cos(2 * pi * turn), std::sin(2 * pi * turn)};
+}
 
 template <class T>
 T square(const T& x) {
@@ -90,16 +95,28 @@ struct Basis {
     }
 };
 
-inline Basis<double> basis_about(const Vec3& axis) {
-    const Vec3 x = normalize(cross(abs(axis.x) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, axis));
-    return {x, cross(axis, x), axis};
+template <class Flag, class T>
+Vector<T> select(const Flag& condition, const Vector<T>& yes, const Vector<T>& no) {
+    return {select(condition, yes.x, no.x), select(condition, yes.y, no.y),
+            select(condition, yes.z, no.z)};
+}
+
+// Without a branch, after Duff and others (2017).
+template <class T>
+Basis<T> basis_about(const Vector<T>& axis) {
+    const T sign = select(axis.z < 0, -1, 1), a = -1 / (sign + axis.z), b = axis.x * axis.y * a;
+    return {{1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x},
+            {b, sign + axis.y * axis.y * a, -axis.y},
+            axis};
 }
 
 // The unit vector at a polar cosine from `axis`, turned about it by a fraction of a circle.
-inline Vec3 direction_about(const Vec3& axis, double cosine, double turn) {
-    const double sine = sqrt(max(0, 1 - cosine * cosine));
-    return basis_about(axis).to_world(
-        Vec3{sine * std::cos(2 * pi * turn), sine * std::sin(2 * pi * turn), cosine});
+template <class T>
+Vector<T> direction_about(const Vector<T>& axis, const std::type_identity_t<T>& cosine,
+                          const std::type_identity_t<T>& turn) {
+    const T sine = sqrt(max(1 - cosine * cosine, 0));
+    const auto [x, y] = on_circle(turn);
+    return basis_about(axis).to_world(Vector<T>{sine * x, sine * y, cosine});
 }
 
 template <class T>
@@ -141,6 +158,11 @@ template <class A, class S>
     requires(!requires(S s) { s.r; })
 auto operator*(const Color<A>& a, const S& s) -> Color<decltype(a.r * s)> {
     return {a.r * s, a.g * s, a.b * s};
+}
+template <class Flag, class T>
+Color<T> select(const Flag& condition, const Color<T>& yes, const Color<T>& no) {
+    return {select(condition, yes.r, no.r), select(condition, yes.g, no.g),
+            select(condition, yes.b, no.b)};
 }
 inline Rgb operator*(double s, const Rgb& a) { return a * s; }
 inline Rgb operator/(const Rgb& a, double s) { return a * (1 / s); }

@@ -71,14 +71,16 @@ public:
     void check(const std::string& name, const Material& material) {
         const Vec3 normal{0, 0, 1};
         const auto value = [&](const Vec3& a, const Vec3& b) {
-            return material.value(normal, a, b);
+            return material.bsdf(normal, a).evaluate(b).value / abs(b.z);
         };
         require(name, "asymmetry", asymmetry(value), {0, rounding});
         require(name, "albedo", greatest_albedo(value), {0, 1 + rounding});
         for (const Vec3& in : {Vec3{0.6, 0, 0.8}, Vec3{0, 0.8, -0.6}}) {
-            const double fit =
-                direction_fit([&](double u, double v) { return material.sample(normal, in, u, v); },
-                              [&](const Vec3& out) { return material.density(normal, in, out); });
+            const double fit = direction_fit(
+                [&](double u, double v) {
+                    return material.bsdf(normal, in).sample(u, v, 0).direction;
+                },
+                [&](const Vec3& out) { return material.bsdf(normal, in).evaluate(out).density; });
             require(name, in.z > 0 ? "front_fit" : "back_fit", fit, plausible);
         }
     }
@@ -137,7 +139,7 @@ public:
         Laws laws(outcome);
         laws.check("white", {Material::Type::diffuse, Rgb::grey(1)});
         if (!bench.scene().is_null()) {
-            const Scene scene(bench.scene());
+            const Scene scene(bench.scene(), registry());
             const std::vector<Node>& shapes = scene.resolved().at("shapes").items();
             std::set<std::string> seen;
             auto shape = shapes.begin();

@@ -112,7 +112,7 @@ private:
             return record(glass.reflection, boundary.reflectance);
         }
         ray_.direction = boundary.refracted;
-        ray_.origin.in_glass = from_outside;
+        ray_.origin.glass = from_outside ? ray_.origin.surface - glass.face : no_glass;
         compression_ *= square(here / beyond);
         record(glass.refraction, 1 - boundary.reflectance);
     }

@@ -75,7 +75,7 @@ inline Vec3 mirrored(const Vec3& travel, const Vec3& normal) {
 
 // The stretch of a ray, up to `end`, that lies in fog. It is empty unless near < far.
 inline Span<double> fog_span(const Medium& medium, const Ray& ray, double end) {
-    if (ray.origin.in_glass) return {};
+    if (ray.origin.in_glass()) return {};
     Span<double> span{0, end};
     if (!medium.bounds) return span;
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {

@@ -1,7 +1,7 @@
 // How often to draw each way past a route's first ball.
 #pragma once
 
-#include <coarea/kit/distribution.hpp>
+#include <coarea/scene/distribution.hpp>
 
 #include "routes.hpp"
 

@@ -65,7 +65,7 @@ Emitter::Emission Emitter::sample(const Vec3& origin, double u, double turn) con
     } else {
         direction = lobe.sample((u - aimed_) / (1 - aimed_), turn, [&](double v) {
             return light_->quad ? direction_about(light_->quad->normal, sqrt(1 - v), turn)
-                                : direction_about({0, 1, 0}, 1 - 2 * v, turn);
+                                : direction_about(Vec3{0, 1, 0}, 1 - 2 * v, turn);
         });
     }
 

@@ -147,7 +147,7 @@ bool Tracer::scatter_at(const Hit& hit) {
     const Vec3 back = -ray_.direction;
     if (paths_.completes(state_, {surface.reflection, Alphabet::eye}) && !material.is_specular()) {
         connect(hit.position, 'D', [&](const Vec3& to_eye) {
-            return material.value(hit.normal, back, to_eye) * abs(dot(hit.normal, to_eye));
+            return material.bsdf(hit.normal, back).evaluate(to_eye).value;
         });
     }
     if (!leads_on(surface.reflection)) return false;
@@ -158,15 +158,16 @@ bool Tracer::scatter_at(const Hit& hit) {
         record('M', 1);
     } else {
         const double u = sampler_.next();
-        ray_ = {hit.position, material.sample(hit.normal, back, u, sampler_.next())};
-        record('D', material.density(hit.normal, back, ray_.direction));
+        ray_ = {hit.position,
+                material.bsdf(hit.normal, back).sample(u, sampler_.next(), 0).direction};
+        record('D', material.bsdf(hit.normal, back).evaluate(ray_.direction).density);
     }
     return true;
 }
 
 bool Tracer::cross_glass(const Hit& hit) {
     const Surface& surface = *hit.surface;
-    const bool entering = !hit.position.in_glass;
+    const bool entering = !hit.position.in_glass();
     const Vec3 normal = entering ? hit.normal : -hit.normal;
     if (surface.material.disperses() && !dispersed_) {
         power_ *= wavelength_.weight;
@@ -193,7 +194,7 @@ bool Tracer::cross_glass(const Hit& hit) {
         carried_ *= (1 - fresnel.reflectance) / (1 - chance);
         state_ = paths_.step(state_, surface.refraction);
         ray_ = {hit.position, refract(ray_.direction, normal, eta, fresnel.cos_transmitted)};
-        ray_.origin.in_glass = entering;
+        ray_.origin.glass = hit.beyond;
         record('T', 1 - chance);
     }
     return true;

@@ -67,7 +67,7 @@ struct Fixture {
             std::vector<Sheet> sheets;
             draw(sampler, sheets);
             const double height = 2 * random.next() - 1;
-            const Vec3 d = direction_about({0, 0, -1}, height, random.next());
+            const Vec3 d = direction_about(Vec3{0, 0, -1}, height, random.next());
             const CameraRay ray{{}, d.as<Lanes>(), true};
             const Sheet& sheet = sheets[i % sheets.size()];
             const auto seen = sheet.see(Line::of(ray));

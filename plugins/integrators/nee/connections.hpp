@@ -123,7 +123,7 @@ public:
             dot(normal, leg.direction) * select(dot(normal, c.ray.direction) < 0, 1, -1);
         const Lanes falloff = is_quad_ ? -dot(normal_, leg.direction) : 1;
         const Mask open = corridor.open(leg, active && cosine > 0 && falloff > 0);
-        const bool in_glass = stage_.scene.camera().position.in_glass;
+        const bool in_glass = stage_.scene.camera().position.in_glass();
         const RgbLanes through =
             transmittance(stage_, in_glass ? 0 : eye_fog + corridor.fog_length(leg));
         const Rgbf reflected = intensity_ * (surface.material.color / pi).as<float>();

@@ -7,13 +7,89 @@
 
 namespace coarea {
 
-// Film coordinates are in pixels, from the top left corner. The filter is a box one pixel wide.
-struct Camera {
+// What a camera does to directions, for doubles and lanes alike. Points are offsets from its
+// position. Film coordinates are in pixels from the top left corner, and the filter is a box.
+template <class Real>
+struct OpticsOf {
     bool orthographic = false;
-    Point position;
-    Vec3 right, down, forward;  // of unit length
+    Vector<Real> right, down, forward;  // of unit length
     int width = 0, height = 0;
-    double pixel_size = 0;  // on the film plane: at distance 1, or the orthographic window
+    Real pixel_size = 0;  // on the film plane: at distance 1, or the orthographic window
+    Real aperture_radius = 0, focus_distance = 1;
+
+    template <class T>
+    struct Shot {
+        Vector<T> origin, direction;
+    };
+    template <class T>
+    struct Projection {
+        T x, y;
+        decltype(T() < T()) in_frame;
+        Vector<T> direction;  // toward the eye
+        T distance;           // to the eye
+        T importance;         // the pixel's value for unit intensity in that direction
+    };
+
+    template <class T>
+    Vector<T> film_offset(const T& x, const T& y) const {
+        return right * ((x - Real(width) / 2) * pixel_size) +
+               down * ((y - Real(height) / 2) * pixel_size);
+    }
+    template <class T>
+    Vector<T> lens_point(const T& u, const T& turn) const {  // uniform in area
+        if (aperture_radius == 0) return {};
+        const auto [x, y] = on_circle(turn);
+        return (right * x + down * y) * (aperture_radius * sqrt(u));
+    }
+
+    template <class T>
+    Shot<T> shoot(const T& x, const T& y, const Vector<T>& lens) const {
+        COAREA_PART("camera");
+        if (orthographic) return {film_offset(x, y), forward.template as<T>()};
+        return {lens, normalize(forward + film_offset(x, y) - lens * (1 / focus_distance))};
+    }
+
+    template <class T>
+    Projection<T> project(const Vector<T>& point, const Vector<T>& lens) const {
+        COAREA_PART("camera");
+        const Vector<T> offset = aperture_radius > 0 ? point - lens : point;
+        const T depth = dot(offset, forward);
+        const T scale = orthographic ? T(1 / pixel_size) : 1 / (pixel_size * depth);
+        Projection<T> seen{dot(offset, right) * scale + Real(width) / 2,
+                           dot(offset, down) * scale + Real(height) / 2,
+                           {},
+                           (-forward).template as<T>(),
+                           depth,
+                           square(scale)};
+        if (aperture_radius > 0) {
+            seen.x = seen.x + dot(lens, right) / (focus_distance * pixel_size);
+            seen.y = seen.y + dot(lens, down) / (focus_distance * pixel_size);
+        }
+        seen.in_frame = depth > 0 && seen.x >= 0 && seen.x < Real(width) && seen.y >= 0 &&
+                        seen.y < Real(height);
+        if (orthographic) return seen;
+        seen.distance = length(offset);
+        seen.direction = offset * (-1 / seen.distance);
+        seen.importance = seen.importance * seen.distance * scale * pixel_size;
+        return seen;
+    }
+
+    OpticsOf<float> in_floats() const {
+        return {orthographic,
+                right.template as<float>(),
+                down.template as<float>(),
+                forward.template as<float>(),
+                width,
+                height,
+                float(pixel_size),
+                float(aperture_radius),
+                float(focus_distance)};
+    }
+};
+
+// `lens` is from lens_point(), and matters only for a thin lens.
+struct Camera : OpticsOf<double> {
+    Point position;
 
     // How a point in the scene is seen.
     struct View {
@@ -24,24 +100,21 @@ struct Camera {
     };
 
     Rect frame() const { return {0, 0, width, height}; }
-    Vec3 film_offset(double x, double y) const {
-        return (right * (x - width / 2.0) + down * (y - height / 2.0)) * pixel_size;
+    Vec3 film_offset(double x, double y) const { return OpticsOf::film_offset(x, y); }
+
+    Ray ray(double x, double y, const Vec3& lens = {}) const {
+        const auto [offset, direction] = shoot(x, y, lens);
+        return {{position + offset, position.surface, position.glass}, direction};
+    }
+    // The density of that ray's direction over the whole film, per steradian. Not orthographic.
+    double direction_density(const Vec3& direction) const {
+        return 1 / (square(pixel_size) * width * height * std::pow(dot(direction, forward), 3));
     }
 
-    Ray ray(double x, double y) const {
-        COAREA_PART("camera");
-        Ray ray{position, forward};
-        if (orthographic) {
-            static_cast<Vec3&>(ray.origin) = position + film_offset(x, y);
-        } else {
-            ray.direction = normalize(forward + film_offset(x, y));
-        }
-        return ray;
-    }
-
-    std::optional<View> view(const Vec3& point) const;  // none outside the frame
-    Span<double> clip(const Ray& ray) const;            // the stretch of a ray that is in frame
-    Shape aperture() const;                             // where rays start
+    std::optional<View> view(const Vec3& point,
+                             const Vec3& lens = {}) const;  // none outside the frame
+    Span<double> clip(const Ray& ray) const;  // the stretch in frame, from the lens's centre
+    Shape aperture() const;                   // where rays start
 };
 
 }  // namespace coarea

@@ -1,71 +1,62 @@
 #pragma once
 
-#include <coarea/part.hpp>
+#include <coarea/image.hpp>
+#include <coarea/scene/bsdf.hpp>
 #include <coarea/scene/wavelength.hpp>
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 
 namespace coarea {
 
-// What happens at a smooth boundary. `eta` is the far index over the near one.
-struct Fresnel {
-    double reflectance;  // unpolarised; 1 beyond the critical angle
-    double cos_transmitted;
+struct Texture {
+    Image picture;
+    std::array<double, 2> repeat{1, 1};
 
-    static Fresnel at(double cos_incident, double eta) {
-        COAREA_PART("fresnel");
-        const double cos_squared = (eta * eta - 1 + square(cos_incident)) / (eta * eta);
-        if (cos_squared <= 0) return {1, 0};
-        const double cos_t = sqrt(cos_squared);
-        const double s = (cos_incident - eta * cos_t) / (cos_incident + eta * cos_t);
-        const double p = (eta * cos_incident - cos_t) / (eta * cos_incident + cos_t);
-        return {(s * s + p * p) / 2, cos_t};
-    }
+    Rgb at(double u, double v) const;  // bilinear and tiled; v = 0 is the picture's foot
 };
 
-inline Vec3 reflect(const Vec3& travel, const Vec3& normal) {
-    return normalize(travel - normal * (2 * dot(travel, normal)));
-}
-
-// `normal` faces the arriving ray.
-inline Vec3 refract(const Vec3& travel, const Vec3& normal, double eta, double cos_transmitted) {
-    const Vec3 tangential = travel - normal * dot(travel, normal);
-    return normalize(tangential * (1 / eta) - normal * cos_transmitted);
-}
-
-// A direction whose density per steradian is its cosine with `normal`, over pi.
-inline Vec3 sample_cosine(const Vec3& normal, double u, double turn) {
-    return direction_about(normal, sqrt(u), turn);
-}
-
 struct Material {
-    enum class Type : std::uint8_t { diffuse, mirror, dielectric };
+    enum class Type : std::uint8_t { diffuse, mirror, dielectric, conductor };
+    struct ComplexIndex {
+        Rgb eta, k;
+    };
 
     Type type = Type::diffuse;
-    Rgb color;            // albedo or reflectance; white for a dielectric
+    Rgb color;            // albedo or reflectance; white for a dielectric or a texture
     double ior = 1;       // at the reference wavelength
     double cauchy_b = 0;  // the index's term in 1 / wavelength^2, in square micrometres
+    double roughness = 0;
+    std::optional<ComplexIndex> complex;
+    std::shared_ptr<const Texture> texture;
 
     bool disperses() const { return cauchy_b != 0; }
     double ior_at(const Wavelength& wavelength) const {
-        return ior + cauchy_b * 1e6 *
-                         (1 / square(wavelength.nanometres) - 1 / square(Wavelength::reference));
+        return ior_at(wavelength.nanometres, ior, cauchy_b);
+    }
+    template <class T>
+    static T ior_at(const T& nanometres, const T& ior, const T& cauchy_b) {
+        return ior + cauchy_b * (1e6 / square(nanometres) - 1e6 / square(Wavelength::reference));
     }
 
     bool is_glass() const { return type == Type::dielectric; }
-    bool is_specular() const { return type != Type::diffuse; }
+    bool is_specular() const { return type != Type::diffuse && roughness == 0; }
     bool is_black() const { return color.peak() == 0; }
 
-    // The non-specular part. Both directions point away from the surface, which is two-sided.
-    Rgb value(const Vec3& normal, const Vec3& a, const Vec3& b) const {
-        COAREA_PART("material");
-        return !is_specular() && dot(normal, a) * dot(normal, b) > 0 ? color / pi : Rgb{};
-    }
-    Vec3 sample(const Vec3& normal, const Vec3& a, double u, double turn) const {
-        return sample_cosine(dot(normal, a) > 0 ? normal : -normal, u, turn);
-    }
-    double density(const Vec3& normal, const Vec3& a, const Vec3& b) const {  // per steradian
-        return dot(normal, a) * dot(normal, b) > 0 ? abs(dot(normal, b)) / pi : 0;
+    // Flat and untextured, for a path that comes from `back`. Scene::bsdf() is the general form.
+    // `eta` is the index beyond over the index on that side.
+    Bsdf bsdf(const Vec3& normal, const Vec3& back, double eta = 1) const {
+        const Vec3 facing = dot(normal, back) < 0 ? -normal : normal;
+        // Rough glass between equal indices bends nothing.
+        const bool smooth = is_specular() || (is_glass() && eta == 1);
+        const ComplexIndex index = complex.value_or(ComplexIndex{});
+        return {back,       facing,
+                facing,     color,
+                smooth,     roughness > 0 && !smooth,
+                is_glass(), complex.has_value(),
+                roughness,  eta,
+                index.eta,  index.k};
     }
 };
 

@@ -4,13 +4,17 @@
 
 namespace coarea {
 
-inline constexpr int no_surface = -1;
+inline constexpr int no_surface = -1, no_glass = -1;
 
-// A position that knows which surface it lies on, and whether it is inside glass. Rays leave and
+// A position that knows which surface it lies on, and which glass it is in. Rays leave and
 // reach surfaces by this knowledge, not by an offset, so that scenes have no preferred scale.
 struct Point : Vec3 {
     int surface = no_surface;
-    bool in_glass = false;  // on glass itself: the side toward which the path leaves
+    // The first surface of that glass. On glass itself: the side toward which the path leaves.
+    int glass = no_glass;
+    int triangle = -1;  // on a mesh
+
+    bool in_glass() const { return glass != no_glass; }
 };
 
 struct Ray {
@@ -19,7 +23,7 @@ struct Ray {
 
     // A point in the open, not on a surface.
     Point at(double distance) const {
-        return {origin + direction * distance, no_surface, origin.in_glass};
+        return {origin + direction * distance, no_surface, origin.glass};
     }
 };
 

@@ -5,6 +5,7 @@
 #include <coarea/scene/ray.hpp>
 
 #include <array>
+#include <memory>
 #include <variant>
 
 namespace coarea {
@@ -76,6 +77,15 @@ template <class Real>
 struct BoxOf {
     Vector<Real> low, high;
 
+    static BoxOf nothing() {
+        return {{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
+    }
+    BoxOf with(const Vector<Real>& p) const {
+        return {{min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)},
+                {max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)}};
+    }
+    BoxOf with(const BoxOf& other) const { return with(other.low).with(other.high); }
+
     template <class T>
     Span<T> clip(const Vector<T>& origin, const Vector<T>& direction, Span<T> span) const {
         const auto slab = [&span](const T& to_low, const T& to_high, const T& step) {
@@ -92,14 +102,17 @@ struct BoxOf {
 };
 using Box = BoxOf<double>;
 
-using Shape = std::variant<Sphere, Quad>;
+class Mesh;
+// The functions below take a mesh for its bounding box, filled.
+using Shape = std::variant<Sphere, Quad, std::shared_ptr<const Mesh>>;
 
-Vec3 normal_at(const Shape& shape, const Vec3& point);  // outward, or along u x v
+Vec3 normal_at(const Shape& shape, const Vec3& point);  // of a sphere or a quad
 Sphere bounding_sphere(const Shape& shape);
 Box bounding_box(const Shape& shape);
 double reach_along(const Shape& shape, const Vec3& direction);  // the greatest dot product
 double distance_to_surface(const Shape& shape, const Vec3& point);
 bool encloses(const Box& outer, const Box& inner);
+bool overlap(const Box& a, const Box& b);  // touching counts
 
 // Contact is judged relative to the shapes' size, so that it survives rounding at any scale.
 inline constexpr double contact = 1e-6;

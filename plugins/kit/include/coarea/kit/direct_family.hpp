@@ -2,9 +2,9 @@
 // and a density for the distance from it.
 #pragma once
 
-#include <coarea/kit/distribution.hpp>
 #include <coarea/kit/sheet.hpp>
 #include <coarea/kit/sobol.hpp>
+#include <coarea/scene/distribution.hpp>
 
 namespace coarea {
 

@@ -76,6 +76,20 @@ inline unsigned bits(Mask mask) {  // bit i is lane i
 inline Lanes select(Mask mask, Lanes yes, Lanes no) {
     return hn::IfThenElse(mask.raw, yes.raw, no.raw);
 }
+inline std::array<Lanes, 2> on_circle(Lanes turn) {
+    // Series for the half angle, which is within a quarter turn of 0, and then the double angle.
+    const Lanes half = (turn - hn::Round(turn.raw)) * pi, h2 = half * half;
+    const Lanes sine =
+        half * (1 + h2 * (-1 / 6.0 +
+                          h2 * (1 / 120.0 + h2 * (-1 / 5040.0 +
+                                                  h2 * (1 / 362880.0 + h2 * (-1 / 39916800.0))))));
+    const Lanes cosine =
+        1 +
+        h2 * (-0.5 + h2 * (1 / 24.0 +
+                           h2 * (-1 / 720.0 + h2 * (1 / 40320.0 + h2 * (-1 / 3628800.0 +
+                                                                        h2 * (1 / 479001600.0))))));
+    return {cosine * cosine - sine * sine, 2 * sine * cosine};
+}
 inline RgbLanes where(Mask mask, const RgbLanes& value) {  // zero in the other lanes
     return {select(mask, value.r, 0), select(mask, value.g, 0), select(mask, value.b, 0)};
 }

@@ -25,7 +25,7 @@ std::unique_ptr<Job> sum_weighted_members(std::vector<Member> members, const Tas
 // The base of integrators that only hand out paths: their members decide what can be rendered.
 class Delegator : public Integrator {
 public:
-    Coverage covers() const final { return unbiased("L .* E", basic_scenes).or_any_subset(); }
+    Coverage covers() const final { return unbiased("L .* E", all_scenes).or_any_subset(); }
     bool delegates() const final { return true; }
 };
 

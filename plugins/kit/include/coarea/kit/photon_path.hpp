@@ -1,7 +1,7 @@
 // Light paths, as the straight pieces from which beams and planes are made.
 #pragma once
 
-#include <coarea/kit/distribution.hpp>
+#include <coarea/scene/distribution.hpp>
 #include <coarea/scene/scene.hpp>
 
 namespace coarea {

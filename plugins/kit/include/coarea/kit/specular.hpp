@@ -21,12 +21,12 @@ inline std::array<SpecularBranch, 2> specular_branches(const Hit& hit, const Vec
         return {{{reflected, surface.material.color, surface.reflection}}};
 
     const double ior = surface.material.ior_at(wavelength);
-    const bool entering = !hit.position.in_glass;
+    const bool entering = !hit.position.in_glass();
     const double eta = entering ? ior : 1 / ior;
     const Fresnel fresnel = Fresnel::at(abs(dot(travel, hit.normal)), eta);
     Ray refracted{hit.position, refract(travel, entering ? hit.normal : -hit.normal, eta,
                                         fresnel.cos_transmitted)};
-    refracted.origin.in_glass = entering;
+    refracted.origin.glass = hit.beyond;
     return {{{reflected, Rgb::grey(fresnel.reflectance), surface.reflection},
              {refracted, Rgb::grey(1 - fresnel.reflectance), surface.refraction, eta}}};
 }

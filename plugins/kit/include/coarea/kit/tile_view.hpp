@@ -57,7 +57,7 @@ public:
     }
 
     Span<Lanes> fog(const CameraRay& ray, Lanes depth) const {
-        if (camera_.position.in_glass) return {};
+        if (camera_.position.in_glass()) return {};
         if (!stage_.bounds) return {0, depth};
         return stage_.bounds->clip(ray.origin, ray.direction, {0, depth});
     }
