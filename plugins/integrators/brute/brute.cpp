@@ -1,6 +1,6 @@
 // The plainest path tracer, as a check on the others. It samples no light, uses no kit, and takes
-// from the scene library only data, camera rays, wavelengths and intersections. It is slow, and
-// cannot see a point light.
+// from the scene library only data, camera rays, wavelengths, intersections, the media along a ray
+// and values at a point. It is slow, and cannot see a point light.
 #include "path.hpp"
 
 namespace coarea::brute {
@@ -64,7 +64,7 @@ private:
 
 class Brute final : public Integrator {
 public:
-    Coverage covers() const override { return unbiased("A .* E", basic_scenes).or_any_subset(); }
+    Coverage covers() const override { return unbiased("A .* E", all_scenes).or_any_subset(); }
 
     std::unique_ptr<Job> start(const Task& task) const override {
         return std::make_unique<Tracing>(

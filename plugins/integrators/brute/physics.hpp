@@ -5,6 +5,7 @@
 #include <coarea/scene/medium.hpp>
 
 #include <algorithm>
+#include <complex>
 #include <cstdint>
 
 namespace coarea::brute {
@@ -73,14 +74,34 @@ inline Vec3 mirrored(const Vec3& travel, const Vec3& normal) {
     return normalize(travel - normal * (2 * dot(travel, normal)));
 }
 
-// The stretch of a ray, up to `end`, that lies in fog. It is empty unless near < far.
-inline Span<double> fog_span(const Medium& medium, const Ray& ray, double end) {
-    if (ray.origin.in_glass()) return {};
-    Span<double> span{0, end};
-    if (!medium.bounds) return span;
+// Fresnel's equations hold for a complex index as they stand.
+inline double metal_reflectance(double cosine, std::complex<double> index) {
+    const std::complex<double> squared = index * index;
+    const std::complex<double> root = std::sqrt(squared - (1 - cosine * cosine));
+    return (std::norm((cosine - root) / (cosine + root)) +
+            std::norm((squared * cosine - root) / (squared * cosine + root))) /
+           2;
+}
+
+// A facet's normal h, with density D(h) n.h per steradian. GGX's slopes are alpha times those of
+// Lambert's law.
+inline Vec3 any_facet(const Vec3& normal, double alpha, Random& random) {
+    const Vec3 lambert = diffuse_direction(normal, random), up = normal * dot(lambert, normal);
+    return normalize(up + (lambert - up) * alpha);
+}
+
+// Smith's G1, for a direction that points away from the surface, on either side.
+inline double unmasked(const Vec3& direction, const Vec3& normal, const Vec3& facet, double alpha) {
+    const double cosine = dot(direction, normal);
+    if (dot(direction, facet) * cosine <= 0) return 0;
+    return 2 / (1 + sqrt(1 + square(alpha) * (1 / square(cosine) - 1)));
+}
+
+// The part of a stretch of a ray that lies in a box. It is empty unless near < far.
+inline Span<double> within(const Box& box, const Ray& ray, Span<double> span) {
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-        const double low = medium.bounds->low.*axis - ray.origin.*axis;
-        const double high = medium.bounds->high.*axis - ray.origin.*axis;
+        const double low = box.low.*axis - ray.origin.*axis;
+        const double high = box.high.*axis - ray.origin.*axis;
         const double step = ray.direction.*axis;
         if (step != 0) {
             span.near = std::max(span.near, (step > 0 ? low : high) / step);
@@ -92,10 +113,10 @@ inline Span<double> fog_span(const Medium& medium, const Ray& ray, double end) {
     return span;
 }
 
-// Beer's law, over a finite distance.
+// Beer's law.
 inline Rgb attenuation(const Rgb& extinction, double distance) {
-    return {exp(-extinction.r * distance), exp(-extinction.g * distance),
-            exp(-extinction.b * distance)};
+    const auto of = [distance](double sigma) { return sigma > 0 ? exp(-sigma * distance) : 1; };
+    return {of(extinction.r), of(extinction.g), of(extinction.b)};
 }
 
 }  // namespace coarea::brute
