@@ -1,0 +1,1 @@
+coarea_add_plugin(bdpt SOURCES bdpt.cpp subpath.cpp tracer.cpp LIBRARIES coarea::kit)
