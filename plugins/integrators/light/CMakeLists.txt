@@ -1,1 +1,1 @@
-coarea_add_plugin(light SOURCES light.cpp emitter.cpp tracer.cpp LIBRARIES coarea::kit)
+coarea_add_plugin(light LANES SOURCES light.cpp LIBRARIES coarea::kit)

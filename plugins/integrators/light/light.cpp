@@ -1,37 +1,34 @@
-// A light tracer: follows paths from the lights, and connects them to the camera. It is scalar,
-// in double precision, and shares no estimator code with the other integrators, which makes it
-// their second opinion.
+// A light tracer: follows paths from the lights, one to a lane, and connects them to the camera.
+// It shares no estimator code with the other integrators, which makes it their second opinion.
 #include "tracer.hpp"
 
-namespace coarea {
+namespace coarea::light {
 namespace {
 
 class LightTracer final : public Integrator {
 public:
     Coverage covers() const override {
-        return unbiased("A E | L .* (V|D) E", basic_scenes).or_any_subset();
+        return unbiased("A E | L .* (V|D) E", all_scenes).or_any_subset();
+    }
+    PathSet reach(const Scene& scene, const PathSet& declared) const override {
+        PathSet paths = declared;
+        for (const Light& light : scene.lights()) {
+            if (light.environment) paths = paths - scene.paths(fmt::format("A<{}> E", light.name));
+        }
+        return paths;
     }
     std::unique_ptr<Job> start(const Task& task) const override;
 
-    Counter segments{this, "segments", 90, "Straight pieces of light paths."};
-    Counter connections{this, "connections", 80, "Connections to the camera."};
+    WideCounters counters{this};
 };
 
 struct LightJob final : Job {
-    LightJob(const LightTracer& integrator, Task wanted)
-        : owner(integrator), task(std::move(wanted)) {
-        for (const Light& light : task.scene.lights()) {
-            if (task.paths.step(task.paths.start(), light.event) == PathSet::dead) continue;
-            const Emitter& emitter = emitters.emplace_back(task.scene, light, task.paths);
-            cumulative.push_back(cumulative.back() + emitter.importance());
-        }
-    }
+    LightJob(const LightTracer& integrator, const Task& task)
+        : owner(integrator), setting(task.scene, task.paths) {}
     std::unique_ptr<Batch> prepare(const Passes& passes) const override;
 
     const LightTracer& owner;
-    Task task;
-    std::vector<Emitter> emitters;
-    std::vector<double> cumulative{0};
+    Setting setting;
 };
 
 // A pass is one path per pixel of the whole film.
@@ -39,39 +36,41 @@ class LightBatch final : public Batch {
 public:
     LightBatch(const LightJob& job, const Passes& passes)
         : job_(job),
-          stream_(passes.stream),
-          per_pass_(job.task.scene.camera().frame().area()),
-          first_(passes.first * per_pass_),
-          end_(first_ + passes.count * per_pass_) {}
+          numbers_(passes.stream),
+          frame_(job.setting.wide.scene.camera().frame()),
+          first_(passes.first * frame_.area()),
+          end_(first_ + passes.count * frame_.area()) {
+        // A film of its own pays for a unit that splats many times a pixel, and takes little else.
+        const WideScene& wide = job.setting.wide;
+        summed_ = !wide.surfaces.is_slow() && wide.media.in_lanes() && frame_.area() <= 1 << 21;
+        if (summed_)
+            unit_paths_ = std::clamp<std::int64_t>(8 * frame_.area(), unit_paths_, 1 << 22);
+    }
 
     std::size_t units() const override {
-        return job_.emitters.empty() ? 0 : (end_ - first_ + unit_paths - 1) / unit_paths;
+        return job_.setting.emitters.empty() ? 0 : (end_ - first_ + unit_paths_ - 1) / unit_paths_;
     }
 
     void render(std::size_t unit, Sink& sink) const override {
-        SobolSampler sampler(stream_);
-        Tracer tracer(job_.task, sampler, sink);
-        const auto& cumulative = job_.cumulative;
-        const std::int64_t first = first_ + static_cast<std::int64_t>(unit) * unit_paths;
-        for (std::int64_t path = first; path < std::min(end_, first + unit_paths); ++path) {
-            sampler.start(path);
-            const double u = sampler.next() * cumulative.back();
-            const auto above = std::ranges::upper_bound(cumulative, u);
-            const double share = above[0] - above[-1];
-            tracer.trace(job_.emitters[above - cumulative.begin() - 1], (u - above[-1]) / share,
-                         cumulative.back() / (share * static_cast<double>(per_pass_)),
-                         path / per_pass_);
+        constexpr int slots = PathNumbers::slots;
+        const std::int64_t first = first_ + static_cast<std::int64_t>(unit) * unit_paths_;
+        const std::int64_t end = std::min(end_, first + unit_paths_);
+        Splats splats(sink, frame_, summed_);
+        Tracer tracer(job_.setting, numbers_, 1 / static_cast<float>(frame_.area()), splats, sink);
+        for (std::int64_t wave = first / slots; wave * slots < end; ++wave) {
+            tracer.trace(wave, static_cast<int>(std::max<std::int64_t>(first - wave * slots, 0)),
+                         static_cast<int>(std::min<std::int64_t>(end - wave * slots, slots)));
         }
-        sink.count(job_.owner.segments, tracer.segments);
-        sink.count(job_.owner.connections, tracer.connections);
+        splats.flush();
+        job_.owner.counters.record(tracer.work, job_.setting.wide, sink);
     }
 
 private:
-    static constexpr std::int64_t unit_paths = 4096;
-
     const LightJob& job_;
-    std::uint64_t stream_;
-    std::int64_t per_pass_, first_, end_;
+    PathNumbers numbers_;
+    Rect frame_;
+    std::int64_t first_, end_, unit_paths_ = 1 << 14;
+    bool summed_;
 };
 
 std::unique_ptr<Job> LightTracer::start(const Task& task) const {
@@ -83,6 +82,7 @@ std::unique_ptr<Batch> LightJob::prepare(const Passes& passes) const {
 }
 
 }  // namespace
-}  // namespace coarea
+}  // namespace coarea::light
 
-COAREA_PLUGIN(coarea::LightTracer, "light", "Traces from the lights, and connects to the camera.")
+COAREA_PLUGIN(coarea::light::LightTracer, "light",
+              "Traces from the lights, and connects to the camera.")

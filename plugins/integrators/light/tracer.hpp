@@ -1,51 +1,313 @@
-// Follows one path from a light, and connects it to the camera wherever the transport allows.
+// Follows waves of paths from the lights, and connects them to the camera wherever the transport
+// allows.
 #pragma once
 
-#include <coarea/kit/sobol.hpp>
+#include <coarea/kit/wide/wave.hpp>
 
-#include "emitter.hpp"
+#include "emitters.hpp"
+#include "path_numbers.hpp"
+#include "segment.hpp"
+#include "splats.hpp"
 
-namespace coarea {
+namespace coarea::light {
+
+struct Setting {
+    Setting(const Scene& scene, const PathSet& paths)
+        : wide(scene, paths),
+          emitters(wide, paths),
+          ends(wide.automaton.tabulate(
+              [&](int state) { return paths.completes(state, {Alphabet::eye}); })),
+          continues(wide.automaton.tabulate([&](int state) { return paths.continues(state); })),
+          eye_is_in_fog(eye_in_fog(scene)),
+          by_angles(fog_is_near(scene)),
+          has_glass(std::ranges::any_of(scene.surfaces(),
+                                        [](const Surface& s) { return s.material.is_glass(); })),
+          has_flights(!(paths & scene.paths("L .* V . .* E")).empty()),
+          has_bounces(!(paths & scene.paths("L .* (V|D) . .* E")).empty()) {
+        if (wide.media.in_lanes()) return;
+        const auto [sigma_s, sigma_a] = scene.coefficients(scene.camera().position);
+        near_eye =
+            eye_is_in_fog
+                ? static_cast<float>(min(1 / (sigma_s + sigma_a).peak(), scene.bounds().radius / 4))
+                : 0;
+    }
+
+    // Whether the fog's distance from the eye varies by much.
+    static bool fog_is_near(const Scene& scene) {
+        if (scene.camera().orthographic) return false;
+        if (!scene.medium().bounds) return true;
+        const auto& [low, high] = *scene.medium().bounds;
+        const Box grown = scene.medium().bounds->with(Vec3(scene.camera().position));
+        return length(grown.high - high + (low - grown.low)) < 0.5 * length(high - low);
+    }
+
+    WideScene wide;
+    Emitters emitters;
+    Table ends, continues;  // by state: whether the eye can be next, and whether more can
+    bool eye_is_in_fog, by_angles;
+    bool has_glass, has_flights, has_bounces;  // the sequence spends no coordinate on the others
+    // Fog is seen from points that are placed on the segments within about this distance of the
+    // eye, and beyond it from the paths' own collisions.
+    float near_eye = HUGE_VALF;
+};
 
 class Tracer {
 public:
-    Tracer(const Task& task, SobolSampler& sampler, Sink& sink)
-        : scene_(task.scene), paths_(task.paths), sampler_(sampler), sink_(sink) {}
+    // `weight` multiplies all that a path adds.
+    Tracer(const Setting& setting, const PathNumbers& numbers, float weight, Splats& splats,
+           Sink& sink)
+        : setting_(setting),
+          wide_(setting.wide),
+          numbers_(numbers),
+          weight_(weight),
+          splats_(splats),
+          sink_(sink) {}
 
-    // `u` is uniform, and `weight` multiplies all that the path adds.
-    void trace(const Emitter& emitter, double u, double weight, std::int64_t pass);
+    // The paths in slots `first` to `end` of one wave.
+    [[gnu::flatten]] void trace(std::uint64_t wave, int first, int end) {
+        wave_number_ = wave;
+        std::int64_t dimension = 0;
+        const auto next = [&] { return numbers_.stratified(wave, dimension++); };
+        const auto plain = [&](std::int64_t label) { return numbers_.plain(wave, ~label); };
+        polar_ = next();
+        turn_ = next();
+        if (wide_.scene.disperses()) wavelength_ = next();
+        const bool has_area = std::ranges::any_of(wide_.scene.lights(), &Light::can_be_hit);
+        const Coordinate s = has_area ? next() : plain(3), t = has_area ? next() : plain(3);
+        channel_ = plain(0);
+        lens_u_ = plain(1);
+        lens_turn_ = plain(2);
+        seed_ = plain(4).seed;
+        depth_ = -1;
+        if (sink_.tracing()) stories_.assign(PathNumbers::slots, "");
+        work.paths += end - first;
+        for (int slot = first; slot < end; slot += lane_count)
+            start(min(lane_numbers() + slot, end - 1), first_lanes(end - slot), s, t);
 
-    std::uint64_t segments = 0, connections = 0;
+        for (depth_ = 0; wave_.size() > 0; ++depth_) {
+            branch_ = setting_.has_glass ? next() : Coordinate{};
+            if (!wide_.media.empty()) along_ = next();
+            if (setting_.has_flights) flight_ = next();
+            if (setting_.has_bounces) {
+                polar_ = next();
+                turn_ = next();
+            }
+            roulette_ = plain(5 + depth_);
+            seed_ = roulette_.seed;
+            work.segments += wave_.size();
+            wave_.advance([this](Path& path, Mask alive) { return step(path, alive); });
+        }
+    }
+
+    WideWork work;
 
 private:
-    bool extend();
-    void connect_fog(const Span<double>& fog);
-    bool scatter_at(const Hit& hit);
-    bool cross_glass(const Hit& hit);
-    bool survives();
-    // `scattered(direction)` is the intensity that leaves toward the eye, per unit of power.
+    using Coordinate = PathNumbers::Coordinate;
+
+    struct Path {
+        WidePoint origin;
+        Vec3Lanes direction;
+        Throughput<Lanes> throughput;
+        Lanes power;  // what the throughput was divided by at the start, to make its peak 1
+        Lanes state, nanometres, slot;
+    };
+    static_assert(Wave<Path>::capacity == PathNumbers::slots);
+
+    static Lanes draw(const Coordinate& coordinate, const Path& path) {
+        return coordinate(Bits::of_whole(path.slot));
+    }
+    LaneSeeds seeds(const Path& path) const { return {seed_, 0, path.slot}; }
+    Vec3Lanes lens(const Path& path) const {
+        if (wide_.optics.aperture_radius == 0) return {};
+        return wide_.optics.lens_point(draw(lens_u_, path), draw(lens_turn_, path));
+    }
+    // The share of the fog at this offset from the eye that is left to points on segments.
+    Lanes placed_share(const Vec3Lanes& from_eye) const {
+        if (setting_.near_eye == 0) return 0;
+        return 1 / (1 + square(dot(from_eye, from_eye) * (1 / square(setting_.near_eye))));
+    }
+
+    void start(Lanes slot, Mask active, const Coordinate& s, const Coordinate& t) {
+        Path path{.power = weight_, .slot = slot};
+        Lanes u = draw(polar_, path);
+        const Source source = setting_.emitters.pick(u, draw(s, path), draw(t, path), seeds(path));
+        path.state = source.state;
+        connect(path, source.position,
+                active && setting_.ends[source.state] > 0 && setting_.emitters.has_surface(source),
+                1, [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
+                    return source.intensity * max(dot(source.axis, to_eye), 0);
+                });
+        active = active && setting_.emitters.emits_rays(source);
+        if (!any(active)) return;
+        const Launch launch = setting_.emitters.launch(source, u, draw(turn_, path));
+        const Lanes peak = launch.power.peak();
+        path.origin = launch.origin;
+        path.direction = launch.direction;
+        path.throughput.weight = launch.power * (1 / peak);
+        path.power = peak * weight_;
+        wave_.add(path, active && !(peak == 0));
+    }
+
+    // `scattered(direction, from)` is the intensity that leaves toward the eye. It may move `from`
+    // off its surface.
     template <class Scattered>
-    void connect(const Point& from, char event, const Scattered& scattered);
+    void connect(const Path& path, WidePoint from, Mask active, int label,
+                 const Scattered& scattered) {
+        if (!any(active)) return;
+        const Vec3Lanes offset = lens(path);
+        const auto seen = wide_.optics.project(from - wide_.eye, offset);
+        active = active && seen.in_frame;
+        if (!any(active)) return;
+        WidePoint eye = wide_.eye;
+        static_cast<Vec3Lanes&>(eye) =
+            wide_.optics.orthographic ? from + seen.direction * seen.distance : eye + offset;
+        RgbLanes value = scattered(seen.direction, from) * (seen.importance * path.power);
+        active = active && !(value.sum() == 0);
+        if (!any(active)) return;
+        value = wide_.transmit(value, from, eye, seen.direction, seen.distance, active, seeds(path),
+                               label, work);
+        splats_.add(seen.x, seen.y, value, active);
+        if (sink_.tracing()) tell(path.slot, from, seen.x, seen.y, value, active);
+    }
 
-    bool leads_on(Symbol event) const;
-    void record(char event, double density);
-    // Free flights follow one channel. Dividing by the mean of all three channels' densities,
-    // over the whole path, keeps coloured weights bounded.
-    Rgb throughput() const { return carried_ / densities_.mean(); }
+    void connect_segment(const Path& path, const FogRay& ray, Mask active, Mask collides) {
+        if (setting_.near_eye == 0) active = active && !collides;
+        active = active && ray.span.length() > 0;
+        if (!any(active)) return;
+        const SeenSegment segment(wide_, ray, lens(path), setting_.by_angles);
+        active = active && segment.exists();
+        // Long paths have many segments to connect from; a short one must make the most of its few.
+        constexpr int most = 4;
+        const Lanes u = draw(along_, path), share = select(collides, 1, 1.0 / most);
+        for (int i = 0; i < most && any(active); ++i, active = active && !collides) {
+            const auto sample = segment.sample(min((u + i) * share, 1 - 0x1p-24));
+            const WidePoint at{ray.origin + ray.direction * sample.distance, 0, ray.origin.glass};
+            connect(path, at, active, 3 + i, [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
+                const auto [sigma_s, g] = wide_.media.at(ray, sample.distance, active);
+                const Lanes placed = select(collides, placed_share(at - wide_.eye), 1);
+                return path.throughput.weight * sigma_s *
+                       wide_.media.attenuation(ray, sample.distance, active && sigma_s.sum() > 0,
+                                               seeds(path), 7 + i) *
+                       (henyey_greenstein(g, dot(ray.direction, to_eye)) * share * placed /
+                        sample.density);
+            });
+        }
+    }
 
-    const Scene& scene_;
-    const PathSet& paths_;
-    SobolSampler& sampler_;
+    Mask step(Path& path, Mask alive) {
+        const WideAutomaton& automaton = wide_.automaton;
+        const WideHit hit =
+            wide_.surfaces.intersect(path.origin, path.direction, alive, work.scalar_rays);
+        WideVertex vertex = wide_.land(hit, alive);
+        const Lanes in_fog = automaton.step(path.state, wide_.volume);
+        if (!wide_.media.empty()) {
+            const FogRay ray = wide_.media.along(path.origin, path.direction, hit.distance);
+            const Mask collides = alive && setting_.continues[in_fog] > 0;
+            connect_segment(path, ray, alive && setting_.ends[in_fog] > 0, collides);
+            vertex = wide_.fly(
+                ray, hit, collides || vertex.on_surface, collides, 3 * draw(channel_, path),
+                any(collides) ? draw(flight_, path) : Lanes(), path.throughput, seeds(path), work);
+        }
+        if (!any(vertex.in_fog || vertex.on_surface)) return no_lanes();
+
+        const Lanes surface = vertex.hit.position.surface;
+        const Lanes reflected = select(
+            vertex.in_fog, in_fog, automaton.step(path.state, wide_.materials.reflection(surface)));
+        wide_.materials.disperse(
+            vertex.hit, vertex.on_surface, [&] { return draw(wavelength_, path); }, path.nanometres,
+            path.throughput.weight);
+        WideBsdf bsdf = wide_.materials.bsdf(vertex.hit, path.direction, path.nanometres,
+                                             vertex.on_surface, true);
+        const Mask seen_in_fog = setting_.near_eye < HUGE_VALF ? vertex.in_fog : no_lanes();
+        connect(
+            path, vertex.hit.position,
+            (seen_in_fog || (vertex.on_surface && !bsdf.smooth)) && setting_.ends[reflected] > 0, 1,
+            [&](const Vec3Lanes& to_eye, WidePoint& from) {
+                RgbLanes value = bsdf.evaluate(to_eye).value;
+                if (any(seen_in_fog)) {
+                    const Lanes phase = henyey_greenstein(vertex.g, dot(path.direction, to_eye));
+                    value =
+                        select(seen_in_fog,
+                               RgbLanes::grey(phase * (1 - placed_share(from - wide_.eye))), value);
+                }
+                from = wide_.surfaces.leave(vertex.hit, path.direction, to_eye);
+                return path.throughput.weight * value;
+            });
+
+        Lanes refracted;
+        if (any(bsdf.glass)) {
+            refracted = automaton.step(path.state, wide_.materials.refraction(surface));
+            // Early reflections are weak, but light parts of the picture that nothing else does.
+            choose_branches(bsdf, setting_.continues[reflected] > 0,
+                            setting_.continues[refracted] > 0, depth_ < 2 ? 0.25 : 0);
+        }
+        return scatter(path, vertex, bsdf, reflected, refracted);
+    }
+
+    Mask scatter(Path& path, const WideVertex& vertex, const WideBsdf& bsdf, Lanes reflected,
+                 Lanes refracted) {
+        const Lanes u = draw(polar_, path), turn = draw(turn_, path);
+        WideBsdf::Sample sample{path.direction, RgbLanes::grey(1), 0, no_lanes()};
+        if (any(vertex.on_surface))
+            sample = bsdf.sample(u, turn, any(bsdf.glass) ? draw(branch_, path) : Lanes());
+        if (any(vertex.in_fog)) {
+            // Only at first: at every bounce, the lobe's weights would multiply up along a long
+            // path.
+            const EyeLobe lobe(wide_.eye - vertex.hit.position,
+                               depth_ == 0 && setting_.eye_is_in_fog ? vertex.in_fog : no_lanes());
+            const Vec3Lanes direction = normalize(lobe.sample(u, turn, [&](Lanes v) {
+                return sample_henyey_greenstein(vertex.g, path.direction, v, turn);
+            }));
+            const Lanes phase = henyey_greenstein(vertex.g, dot(path.direction, direction)),
+                        density = lobe.density(direction, phase);
+            sample = {select(vertex.in_fog, direction, sample.direction),
+                      select(vertex.in_fog, RgbLanes::grey(phase / density), sample.weight),
+                      select(vertex.in_fog, density, sample.density), sample.crosses};
+        }
+        path.origin = wide_.surfaces.leave(vertex.hit, path.direction, sample.direction);
+        path.direction = sample.direction;
+        path.throughput.weight *= sample.weight;
+        path.state = select(sample.crosses && bsdf.smooth, refracted, reflected);
+        if (sink_.tracing()) remember(path, vertex, sample.density);
+        const Mask goes_on =
+            (vertex.in_fog || vertex.on_surface) && setting_.continues[path.state] > 0;
+        // Specular events come before the light has spread, and are worth following when weak.
+        const Lanes strength =
+            path.throughput.weight.peak() * select(bsdf.smooth, depth_ < 3 ? 1e6 : 2, 2);
+        return goes_on && survive(strength, depth_, draw(roulette_, path), path.throughput.weight);
+    }
+
+    [[gnu::noinline]] void remember(Path path, WideVertex vertex, Lanes density) {
+        for_each_lane(vertex.in_fog || vertex.on_surface, [&](int i) {
+            stories_[whole(path.slot, i)] +=
+                " " + describe(wide_, vertex, i, density, path.throughput.weight);
+        });
+    }
+    [[gnu::noinline]] void tell(Lanes slot, WidePoint from, Lanes x, Lanes y, RgbLanes value,
+                                Mask active) {
+        for_each_lane(active, [&](int i) {
+            if (!sink_.tracing({whole(x, i), whole(y, i)})) return;
+            const Point at = wide_.surfaces.point(from, i);
+            const Rgbf w = lane(value, i);
+            sink_.trace(
+                fmt::format("path {}:{} seen at ({:.6g},{:.6g},{:.6g}) weight={:.7g},{:.7g},{:.7g}",
+                            wave_number_ * PathNumbers::slots + whole(slot, i),
+                            stories_[whole(slot, i)], at.x, at.y, at.z, w.r, w.g, w.b));
+        });
+    }
+
+    const Setting& setting_;
+    const WideScene& wide_;
+    const PathNumbers& numbers_;
+    float weight_;
+    Splats& splats_;
     Sink& sink_;
-
-    Ray ray_;
-    PathSet::State state_ = PathSet::dead;
-    Rgb power_, carried_, densities_;
-    Wavelength wavelength_;
-    bool dispersed_ = false;  // if so, the wavelength's weight is in `power_`
-    int channel_ = 0;
+    Wave<Path> wave_;
+    std::uint64_t wave_number_ = 0, seed_ = 0;
     std::int64_t depth_ = 0;
-    std::string story_;  // the vertices so far, for --trace
+    Coordinate channel_{}, wavelength_{}, lens_u_{}, lens_turn_{}, along_{}, flight_{}, polar_{},
+        turn_{}, branch_{}, roulette_{};
+    std::vector<std::string> stories_;  // each path's vertices so far, for --trace
 };
 
-}  // namespace coarea
+}  // namespace coarea::light

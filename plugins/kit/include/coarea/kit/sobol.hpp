@@ -29,6 +29,30 @@ public:
         return to_unit(derive(derive(~stream_, index_), label));
     }
 
+    // The steps of next_bits(), for code that takes them in lanes. The first has its bits reversed.
+    std::uint32_t unscrambled(int dimension, std::uint64_t index) const;
+    std::uint64_t seed(int dimension, std::uint64_t index) const {
+        // After 2^32 samples the sequence starts again, scrambled anew.
+        return index >> 32 == 0 ? seeds_[dimension] : derive(seeds_[dimension], index >> 32);
+    }
+    template <class Word>
+    static Word scrambled(Word x, std::uint64_t seed) {
+        // Each step lets a bit depend only on lower ones, which are the earlier digits: this is
+        // Laine and Karras's scrambling, with Vegdahl's constants.
+        x = x ^ x * 0x3d20adeaU;
+        x = (x + static_cast<std::uint32_t>(seed)) * (static_cast<std::uint32_t>(seed >> 32) | 1);
+        x = x ^ x * 0x05526c56U;
+        return reversed(x ^ x * 0x53a22864U);
+    }
+    template <class Word>
+    static Word reversed(Word x) {
+        x = x << 16 | x >> 16;
+        x = (x & 0x00ff00ffU) << 8 | (x >> 8 & 0x00ff00ffU);
+        x = (x & 0x0f0f0f0fU) << 4 | (x >> 4 & 0x0f0f0f0fU);
+        x = (x & 0x33333333U) << 2 | (x >> 2 & 0x33333333U);
+        return (x & 0x55555555U) << 1 | (x >> 1 & 0x55555555U);
+    }
+
 private:
     struct Tables;
     const Tables* tables_;

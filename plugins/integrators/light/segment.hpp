@@ -1,0 +1,73 @@
+// Points on a segment of a light path, from which to scatter toward the camera. Drawing them by
+// equal angles about the camera cancels the 1 / r^2 there; free flight takes over in thick fog.
+#pragma once
+
+#include <coarea/kit/wide/scene.hpp>
+
+namespace coarea::light {
+
+class SeenSegment {
+public:
+    SeenSegment(const WideScene& wide, const FogRay& ray, const Vec3Lanes& lens, bool by_angles)
+        : span_(in_frame(wide.optics, ray.origin - wide.eye, ray.direction, lens, ray.span)),
+          flight_(wide.media.typical_extinction(ray), span_.length()),
+          by_angles_(by_angles) {
+        if (!by_angles) return;
+        const Vec3Lanes to_eye = wide.eye + lens - (ray.origin + ray.direction * span_.near);
+        squared_ = dot(to_eye, to_eye);
+        closest_ = dot(to_eye, ray.direction);
+        miss_ = length(cross(to_eye, ray.direction));
+        angle_ = atan2(miss_, squared_ / span_.length() - closest_);
+        const Lanes thickness =
+            wide.media.typical_extinction(ray) * min(span_.length(), sqrt(squared_));
+        share_ = select(miss_ > 0 && angle_ > 0, 4 / (4 + square(thickness)), 0);
+    }
+
+    Mask exists() const { return span_.near < span_.far; }
+
+    struct Sample {
+        Lanes distance, density;  // from the ray's origin, and per length
+    };
+    Sample sample(Lanes u) const {
+        if (!by_angles_) {
+            const Lanes step = flight_.sample(u);
+            return {span_.near + step, flight_.density(step)};
+        }
+        const auto [cosine, sine] = on_circle(angle_ * u / (share_ * (2 * pi)));
+        const Lanes step =
+            min(select(u < share_, abs(squared_ * sine / (miss_ * cosine + closest_ * sine)),
+                       flight_.sample(min((u - share_) / (1 - share_), 1 - 0x1p-24))),
+                span_.length());
+        const Lanes by_angle = select(
+            share_ > 0, share_ * miss_ / (angle_ * (square(miss_) + square(step - closest_))), 0);
+        return {span_.near + step, by_angle + (1 - share_) * flight_.density(step)};
+    }
+
+private:
+    static Span<Lanes> in_frame(const OpticsOf<float>& optics, const Vec3Lanes& origin,
+                                const Vec3Lanes& direction, const Vec3Lanes& lens,
+                                Span<Lanes> span) {
+        const Vec3Lanes from = origin - lens;
+        const Lanes depth = dot(from, optics.forward), sinking = dot(direction, optics.forward);
+        if (optics.orthographic) span = keep_above(span, depth, sinking);
+        for (const auto& [axis, pixels] :
+             {std::pair{optics.right, optics.width}, std::pair{optics.down, optics.height}}) {
+            const float half = optics.pixel_size * static_cast<float>(pixels) / 2;
+            const Lanes shear = dot(lens, axis) * (1 / optics.focus_distance);
+            const Lanes across = dot(from, axis) + depth * shear,
+                        drift = dot(direction, axis) + sinking * shear;
+            const Lanes room = optics.orthographic ? half : half * depth,
+                        opening = optics.orthographic ? 0 : half * sinking;
+            span = keep_above(keep_above(span, room - across, opening - drift), room + across,
+                              opening + drift);
+        }
+        return span;
+    }
+
+    Span<Lanes> span_;
+    FreeFlight<Lanes> flight_;
+    bool by_angles_;
+    Lanes squared_, closest_, miss_, angle_, share_;
+};
+
+}  // namespace coarea::light
