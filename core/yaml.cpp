@@ -1,4 +1,4 @@
-// YAML to Node: the only file that uses yaml-cpp.
+// YAML to Node: the only file that reads with yaml-cpp.
 #include <coarea/node.hpp>
 
 #include <yaml-cpp/yaml.h>

@@ -21,6 +21,8 @@ constexpr std::array commands{
     Command{"compare", compare_command, "divide one integrator's film by another's"},
     Command{"run", run_command, "run experiments"},
     Command{"film", film_command, "measure, compare, convert and merge film files"},
+    Command{"import", import_command, "convert a scene from Tungsten's JSON"},
+    Command{"export", export_command, "convert a scene to Mitsuba 3's XML"},
     Command{"plugins", plugins_command, "list the plugins, or describe one"},
 };
 
