@@ -6,6 +6,7 @@
 
 #include "known_answers.hpp"
 #include "laws.hpp"
+#include "materials.hpp"
 
 namespace coarea::furnace {
 namespace {
@@ -69,19 +70,20 @@ public:
     explicit Laws(Outcome& outcome) : outcome_(outcome) {}
 
     void check(const std::string& name, const Material& material) {
-        const Vec3 normal{0, 0, 1};
-        const auto value = [&](const Vec3& a, const Vec3& b) {
-            return material.bsdf(normal, a).evaluate(b).value / abs(b.z);
+        const Sides surface = [&](const Vec3& back) {
+            return material.bsdf({0, 0, 1}, back, back.z > 0 ? material.ior : 1 / material.ior);
         };
-        require(name, "asymmetry", asymmetry(value), {0, rounding});
-        require(name, "albedo", greatest_albedo(value), {0, 1 + rounding});
-        for (const Vec3& in : {Vec3{0.6, 0, 0.8}, Vec3{0, 0.8, -0.6}}) {
-            const double fit = direction_fit(
-                [&](double u, double v) {
-                    return material.bsdf(normal, in).sample(u, v, 0).direction;
-                },
-                [&](const Vec3& out) { return material.bsdf(normal, in).evaluate(out).density; });
-            require(name, in.z > 0 ? "front_fit" : "back_fit", fit, plausible);
+        if (surface({0, 0, 1}).smooth) return;
+        const bool rough = material.roughness > 0;
+        require(name, "asymmetry", asymmetry_of(surface), {0, rounding});
+        require(name, "albedo", greatest_albedo_of(surface),
+                {0, 1 + (rough ? facet_quadrature : rounding)});
+        for (const auto& [side, in] : {std::pair{"front", Vec3{0.6, 0, 0.8}},
+                                       {"back", Vec3{0, 0.8, -0.6}},
+                                       {"steep_back", Vec3{0.28, 0, -0.96}}}) {
+            require(name, fmt::format("{}_fit", side), fit_of(surface(in)), plausible);
+            require(name, fmt::format("{}_misstatement", side), misstatement_of(surface(in)),
+                    {0, rounding});
         }
     }
 
@@ -110,7 +112,7 @@ public:
     }
 
 private:
-    static constexpr double rounding = 1e-9;
+    static constexpr double rounding = 1e-9, facet_quadrature = 1e-4;
     static constexpr Range plausible{1e-6, 1};
 
     void require(const std::string& subject, const std::string& law, double value, Range range) {
@@ -145,8 +147,9 @@ public:
             auto shape = shapes.begin();
             for (const Surface& surface : scene.surfaces()) {
                 if (surface.light >= 0 || surface.face > 0) continue;
+                while (!shape->find("material")) ++shape;  // it only holds a medium
                 const std::string& name = shape++->at("material").text();
-                if (surface.material.is_specular() || !seen.insert(name).second) continue;
+                if (!seen.insert(name).second) continue;
                 laws.check("materials." + name, surface.material);
             }
         }

@@ -16,9 +16,7 @@ constexpr int rows = 32, columns = 16;
 
 using Rule = boost::math::quadrature::gauss<double, 7>;
 
-double uniform(int sample, int coordinate) {
-    return (static_cast<double>(derive(sample, coordinate) >> 12) + 0.5) * 0x1p-52;
-}
+constexpr int impossible = -1, lost = -2;  // in place of a sample's bin
 
 Vec3 direction(double polar, double azimuth) {
     return {std::sin(polar) * std::cos(azimuth), std::sin(polar) * std::sin(azimuth),
@@ -35,25 +33,25 @@ double integrate_cell(int cell, const std::function<double(const Vec3&)>& f) {
     return Rule::integrate(ring, pi * row / rows, pi * (row + 1) / rows);
 }
 
-// The bin of a fraction of the range, or -1 outside it.
+// The bin of a fraction of the range.
 int bin_of(double fraction, int bins) {
     return fraction >= 0 && fraction <= 1 ? std::min(static_cast<int>(fraction * bins), bins - 1)
-                                          : -1;
+                                          : impossible;
 }
 
 double fit(int bins, const std::function<int(int)>& draw, const std::function<double(int)>& mass) {
     std::vector<int> counts(bins);
     for (int i = 0; i < samples; ++i) {
         const int bin = draw(i);
-        if (bin < 0) return 0;
-        ++counts[bin];
+        if (bin == impossible) return 0;
+        if (bin != lost) ++counts[bin];
     }
     // Sparse bins are pooled with their successors, since the test needs several in each.
     double statistic = 0, expected = 0, found = 0;
     int pools = 0;
     for (int bin = 0; bin < bins; ++bin) {
         const double share = mass(bin);
-        if (!(share > 0) && (share != 0 || counts[bin] > 0)) return 0;
+        if (!(share >= 0)) return 0;
         expected += share * samples;
         found += counts[bin];
         if (expected < 10 && bin + 1 < bins) continue;
@@ -64,12 +62,15 @@ double fit(int bins, const std::function<int(int)>& draw, const std::function<do
     return std::isfinite(statistic) ? boost::math::gamma_q(pools / 2.0, statistic / 2) : 0;
 }
 
-// Unlike max, it keeps a NaN.
+}  // namespace
+
+double uniform(int sample, int coordinate) {
+    return (static_cast<double>(derive(sample, coordinate) >> 12) + 0.5) * 0x1p-52;
+}
+
 void raise(double& greatest, double value) {
     if (value > greatest || std::isnan(value)) greatest = value;
 }
-
-}  // namespace
 
 double asymmetry(const Reflectance& value) {
     double greatest = 0;
@@ -80,8 +81,9 @@ double asymmetry(const Reflectance& value) {
         };
         const Rgb there = value(any(0), any(2)), back = value(any(2), any(0));
         for (int c = 0; c < 3; ++c) {
-            if (there[c] == back[c]) continue;
-            raise(greatest, abs(there[c] - back[c]) / max(abs(there[c]), abs(back[c])));
+            // Toward the critical angle a value vanishes, and loses its relative precision.
+            constexpr double faint = 1e-4;
+            raise(greatest, abs(there[c] - back[c]) / max(faint, max(abs(there[c]), abs(back[c]))));
         }
     }
     return greatest;
@@ -89,7 +91,8 @@ double asymmetry(const Reflectance& value) {
 
 double greatest_albedo(const Reflectance& value) {
     double greatest = 0;
-    for (const double degrees : {0, 15, 30, 45, 60, 75, 85, 89}) {
+    for (const double degrees :
+         {0, 15, 30, 45, 60, 75, 85, 89, 91, 95, 105, 120, 135, 150, 165, 180}) {
         const Vec3 in = direction(degrees * pi / 180, 1);
         for (int c = 0; c < 3; ++c) {
             const auto leaving = [&](const Vec3& out) { return value(in, out)[c] * abs(out.z); };
@@ -103,11 +106,13 @@ double greatest_albedo(const Reflectance& value) {
     return greatest;
 }
 
-double direction_fit(const std::function<Vec3(double, double)>& sample,
+double direction_fit(const std::function<std::optional<Vec3>(double, double)>& sample,
                      const std::function<double(const Vec3&)>& density) {
     const auto draw = [&](int i) {
-        const Vec3 w = sample(uniform(i, 0), uniform(i, 1));
-        if (!(abs(length(w) - 1) < 1e-9)) return -1;
+        const auto drawn = sample(uniform(i, 0), uniform(i, 1));
+        if (!drawn) return lost;
+        const Vec3& w = *drawn;
+        if (!(abs(length(w) - 1) < 1e-9 && density(w) > 0)) return impossible;
         return bin_of(std::atan2(std::hypot(w.x, w.y), w.z) / pi, rows) * columns +
                bin_of(std::atan2(-w.y, -w.x) / (2 * pi) + 0.5, columns);
     };

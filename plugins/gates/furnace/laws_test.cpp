@@ -5,6 +5,8 @@
 
 #include <doctest/doctest.h>
 
+#include "materials.hpp"
+
 namespace coarea::furnace {
 namespace {
 
@@ -37,6 +39,28 @@ TEST_CASE("directions are held to their density") {
     CHECK(fit(0.6, 0.6, 1.1) < 1e-9);
     CHECK(direction_fit([](double u, double v) { return sample_cosine(-up, u, v); },
                         [](const Vec3& w) { return max(w.z, 0) / pi; }) == 0);
+}
+
+Sides rough_glass(double roughness, double above, double below) {
+    return [=](const Vec3& back) {
+        return Material{Material::Type::dielectric, Rgb::grey(1), 1.5, 0, roughness}.bsdf(
+            up, back, back.z > 0 ? above : below);
+    };
+}
+
+TEST_CASE("glass must have the same two indices from both sides") {
+    CHECK(asymmetry_of(rough_glass(0.3, 1.5, 1 / 1.5)) < 1e-9);
+    CHECK(asymmetry_of(rough_glass(0.3, 1.5, 1.5)) > 0.5);
+}
+
+TEST_CASE("the quadrature resolves the narrowest lobe") {
+    const Sides polished = rough_glass(0.001, 1.5, 1 / 1.5);
+    CHECK(greatest_albedo_of(polished) == doctest::Approx(1).epsilon(2e-5));
+    CHECK(greatest_albedo_of([&](const Vec3& back) {
+              Bsdf glowing = polished(back);
+              glowing.color.g = back.z < 0 ? 1.001 : 1;
+              return glowing;
+          }) > 1.0009);
 }
 
 TEST_CASE("distances are held to their density") {
