@@ -154,7 +154,13 @@ bool overlap(const Solid& a, const Solid& b) {
     for (const Mesh* mesh : {mesh_of(a), mesh_of(b)}) {
         if (mesh && !mesh->closed()) return true;
     }
-    if (!overlap(box_around(a), box_around(b))) return false;
+    // Rounding can leave a gap between two faces that are meant to be one.
+    const auto padded = [](const Solid& solid) {
+        const auto [low, high] = box_around(solid);
+        const Vec3 margin = Vec3{1, 1, 1} * (contact * length(high - low));
+        return Box{low - margin, high + margin};
+    };
+    if (!overlap(padded(a), padded(b))) return false;
     if (mesh_of(a) || mesh_of(b)) return true;
     return boundary_reaches_into(a, b) || boundary_reaches_into(b, a);
 }
