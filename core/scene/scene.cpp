@@ -73,13 +73,12 @@ void Scene::name_events() {
             surface.reflection = surfaces_[i - 1].reflection;
             surface.refraction = surfaces_[i - 1].refraction;
         } else if (surface.material.is_glass()) {
-            const bool smooth = surface.material.is_specular();
-            if (smooth || surface.named)
-                surface.reflection = alphabet->add(smooth ? 'R' : 'D', surface.name);
+            surface.reflection =
+                alphabet->add(surface.material.is_specular() ? 'R' : 'D', surface.name);
             surface.refraction = alphabet->add('T', surface.name);
         } else if (surface.material.is_specular()) {
             surface.reflection = alphabet->add('M', surface.name);
-        } else if (surface.named) {
+        } else if (surface.named || surface.material.roughness > 0) {
             surface.reflection = alphabet->add('D', surface.name);
         }
     }

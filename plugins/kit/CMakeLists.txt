@@ -1,12 +1,20 @@
 # Optional helpers for plugins. Being static, they never tie one plugin's build to another's.
 add_library(coarea-kit STATIC
-  eye_paths.cpp hull.cpp intervals.cpp member_sum.cpp photon_path.cpp
+  eye_paths.cpp hull.cpp intervals.cpp member_sum.cpp photon_path.cpp pilot.cpp
   ray_integrator.cpp sobol.cpp stage.cpp)
 add_library(coarea::kit ALIAS coarea-kit)
 target_include_directories(coarea-kit PUBLIC include)
 target_link_libraries(coarea-kit PUBLIC coarea::scene PRIVATE Boost::headers)
 target_compile_options(coarea-kit INTERFACE -ffp-contract=fast)
 set_target_properties(coarea-kit PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+# For tracers on kit/wide. GCC would keep their large structures in memory, and copy them bytewise.
+add_library(coarea-wide INTERFACE)
+add_library(coarea::wide ALIAS coarea-wide)
+target_link_libraries(coarea-wide INTERFACE coarea::kit)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(coarea-wide INTERFACE --param=sra-max-scalarization-size-Ospeed=4096)
+endif()
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 coarea_add_test(kit SOURCES ${tests} LIBRARIES coarea::kit)

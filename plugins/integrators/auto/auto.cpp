@@ -1,34 +1,94 @@
-// The default: gives each path to the first of the shipped integrators below that covers it.
-#include <coarea/kit/member_sum.hpp>
+// The default: splits the paths into parts, and gives each to the shipped integrator that suits it.
+#include <coarea/kit/pilot.hpp>
 #include <coarea/scene/coverage.hpp>
 
 namespace coarea {
 namespace {
 
-constexpr std::array best_first{"nee", "hourglass", "light", "mixture", "brute"};
+// Events that keep a beam of light together: specular ones, and those of polished surfaces.
+std::string sharp_events(const Scene& scene) {
+    constexpr double polished = 0.25;
+    std::string events = "(S";
+    for (const Surface& surface : scene.surfaces()) {
+        const double roughness = surface.material.roughness;
+        if (roughness > 0 && roughness < polished && surface.face == 0)
+            events += "|D<" + surface.name + ">";
+    }
+    return events + ")";
+}
+
+class Planner {
+public:
+    Planner(Registry& registry, const Scene& scene, PathSet paths)
+        : registry_(registry), scene_(scene), left_(std::move(paths)) {}
+
+    std::vector<Member> plan() && {
+        const std::string sharp = sharp_events(scene_);
+        const PathSet all = left_, ends_sharp = scene_.paths("L .* " + sharp + " E");
+        // A path from the eye finds a caustic only by chance, unless the light is all around.
+        PathSet caustics = scene_.paths("L " + sharp + " .* E") - ends_sharp;
+        for (const Light& light : scene_.lights()) {
+            if (light.environment) caustics = caustics - scene_.paths("A<" + light.name + "> .* E");
+        }
+
+        give(all - ends_sharp, {"nee"});
+        give(all, {"hourglass"});
+        give(scene_.paths("A E"), {"walk"});
+        give(ends_sharp, {"walk"});
+        give(all - ends_sharp - caustics, {"light", "walk", "planes"});
+        // One light tracer can follow its paths into both parts.
+        const auto shares = std::ranges::find(members_, "light",
+                                              [](const Member& m) { return m.integrator->name(); });
+        if (shares != members_.end()) {
+            shares->paths =
+                shares->paths | (left_ & caustics & reach_of(*shares->integrator, scene_));
+            left_ = left_ - shares->paths;
+        }
+        give(caustics, {"light"});
+        for (const char* name : last_resorts) give(all, {name});
+        return std::move(members_);
+    }
+
+    // In this order, they cover every path of every scene.
+    static constexpr std::array last_resorts{"walk", "light", "bdpt", "beam:kernel=point"};
+
+private:
+    // The first of the rivals sets the paths: those of `part` that are left, and that it reaches.
+    // The most efficient of the rivals that reach them all gets them.
+    void give(const PathSet& part, std::initializer_list<const char*> names) {
+        PathSet paths = left_ & part;
+        std::vector<Member> rivals;
+        for (const char* name : names) {
+            if (paths.empty() || !registry_.has(plugin_settings(name).at("type").text())) continue;
+            auto integrator = registry_.make<Integrator>(name);
+            const PathSet reach = reach_of(*integrator, scene_);
+            if (rivals.empty()) paths = paths & reach;
+            if (!paths.empty() && (paths - reach).empty())
+                rivals.push_back({std::move(integrator), paths});
+        }
+        if (rivals.empty()) return;
+        members_.push_back(std::move(rivals[most_efficient(rivals, scene_)]));
+        left_ = left_ - paths;
+    }
+
+    Registry& registry_;
+    const Scene& scene_;
+    PathSet left_;
+    std::vector<Member> members_;
+};
 
 class Auto final : public Delegator {
 public:
     PathSet reach(const Scene& scene, const PathSet& declared) const override {
-        return assign(scene, declared).second;
+        PathSet left = declared;
+        for (const char* name : Planner::last_resorts) {
+            if (left.empty() || !registry().has(plugin_settings(name).at("type").text())) continue;
+            left = left - reach_of(*registry().make<Integrator>(name), scene);
+        }
+        return declared - left;
     }
     std::unique_ptr<Job> start(const Task& task) const override {
-        return sum_members(assign(task.scene, task.paths).first, task);
-    }
-
-private:
-    // The members, and the paths that they cover between them.
-    std::pair<std::vector<Member>, PathSet> assign(const Scene& scene, const PathSet& paths) const {
-        std::vector<Member> members;
-        PathSet left = paths;
-        for (const char* name : best_first) {
-            if (left.empty() || !registry().has(name)) continue;
-            auto integrator = registry().make<Integrator>(name);
-            PathSet share = left & reach_of(*integrator, scene);
-            left = left - share;
-            members.push_back({std::move(integrator), std::move(share)});
-        }
-        return {std::move(members), paths - left};
+        return sum_members(Planner(registry(), task.scene, task.paths).plan(), task);
     }
 };
 

@@ -1,1 +1,1 @@
-coarea_add_plugin(light LANES SOURCES light.cpp LIBRARIES coarea::kit)
+coarea_add_plugin(light LANES SOURCES light.cpp LIBRARIES coarea::wide)

@@ -16,12 +16,10 @@ public:
         for_each_lane(active && !(value.mean() <= sink_.threshold()), [&](int i) {
             sink_.weigh({static_cast<int>(x[i]), static_cast<int>(y[i])}, value.mean()[i]);
         });
-        const auto append = [&](auto& row, Lanes lanes) {
-            hn::StoreU(hn::Compress(lanes.raw, active.raw), FloatTag(), &row[waiting_]);
-        };
-        append(x_, x);
-        append(y_, y);
-        for (int c = 0; c < 3; ++c) append(values_[c], value[c]);
+        const Squeeze squeeze(active);
+        squeeze.store(x, &x_[waiting_]);
+        squeeze.store(y, &y_[waiting_]);
+        for (int c = 0; c < 3; ++c) squeeze.store(value[c], &values_[c][waiting_]);
         waiting_ += count(active);
         if (waiting_ >= run) drain();
     }

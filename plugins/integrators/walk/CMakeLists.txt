@@ -1,1 +1,1 @@
-coarea_add_plugin(walk LANES SOURCES walk.cpp LIBRARIES coarea::kit)
+coarea_add_plugin(walk LANES SOURCES walk.cpp LIBRARIES coarea::wide)

@@ -19,16 +19,25 @@ struct SphereOf {
     // `leaving` says that the origin is on this sphere, where one root is 0 but for rounding.
     template <class T>
     T distance(const Vector<T>& origin, const Vector<T>& direction, T limit, bool leaving) const {
+        if (!leaving) return crossing(origin, direction, limit, decltype(limit < limit){}, false);
+        const T closest = dot(center - origin, direction);
+        return select(closest > T(0), min(closest + closest, limit), limit);
+    }
+
+    // The same, where only some lanes leave it. `often_met` spares the test for a miss in all
+    // lanes, which would be mispredicted too often to pay.
+    template <class T>
+    T crossing(const Vector<T>& origin, const Vector<T>& direction, T limit,
+               decltype(limit < limit) leaving, bool often_met) const {
         COAREA_PART("shapes");
         const Vector<T> to_center = center - origin;
         const T closest = dot(to_center, direction);
-        if (leaving) return select(closest > T(0), min(closest + closest, limit), limit);
         // From the miss vector, since b^2 - c would cancel for a small and distant sphere.
         const Vector<T> miss = to_center - direction * closest;
         const T half_chord_squared = radius * radius - dot(miss, miss);
-        const auto crosses = half_chord_squared > T(0);
-        if (!any(crosses)) return limit;
-        const T half_chord = sqrt(half_chord_squared);
+        const auto crosses = half_chord_squared > T(0) || leaving;
+        if (!often_met && !any(crosses)) return limit;
+        const T half_chord = select(leaving, closest, sqrt(half_chord_squared));
         const T first = select(closest > half_chord, closest - half_chord, closest + half_chord);
         return select(crosses && first > T(0), min(first, limit), limit);
     }

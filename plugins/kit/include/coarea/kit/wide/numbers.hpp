@@ -11,9 +11,7 @@ struct Bits {
 
     Bits(hn::Vec<BitsTag> vector) : raw(vector) {}
     Bits(std::uint32_t value) : raw(hn::Set(BitsTag(), value)) {}
-    static Bits of_whole(Lanes value) {
-        return hn::BitCast(BitsTag(), hn::ConvertTo(Whole(), value.raw));
-    }
+    static Bits of_whole(Lanes value) { return hn::BitCast(BitsTag(), to_whole(value)); }
 
     friend Bits operator^(Bits a, Bits b) { return hn::Xor(a.raw, b.raw); }
     friend Bits operator&(Bits a, Bits b) { return hn::And(a.raw, b.raw); }
@@ -39,13 +37,13 @@ inline Bits hash(Bits key, std::uint64_t seed) {
 
 class BitsTable {
 public:
-    void push(std::uint32_t value) { table_.push_exactly(std::bit_cast<float>(value)); }
+    void push(std::uint32_t value) { table_.push({std::bit_cast<float>(value)}); }
     Bits operator[](Bits index) const {
-        return hn::BitCast(BitsTag(), table_.at(hn::BitCast(Whole(), index.raw)).raw);
+        return hn::BitCast(BitsTag(), table_.at(hn::BitCast(Whole(), index.raw))[0].raw);
     }
 
 private:
-    Table table_;
+    Rows<1> table_;
 };
 
 // The seeds of scalar samplers, for lanes that need an open-ended run of numbers.

@@ -211,15 +211,15 @@ inline WideHit WideSurfaces::intersect(const WidePoint& origin, const Vec3Lanes&
     for (const Flat& flat : flats_) {
         const Lanes limit =
             flat.behind_another ? select(plane_[surface] == flat.plane, 0, distance) : distance;
-        const Lanes found = flat.shape.distance<Lanes>(origin, direction, limit);
+        const Lanes found = flat.shape.distance<Lanes>(origin, direction, endless);
         const Mask nearer = found < limit && !(own_plane == flat.plane);
         distance = select(nearer, found, distance);
         surface = select(nearer, flat.surface, surface);
     }
+    const bool few_balls = balls_.size() <= 4;
     for (const Ball& ball : balls_) {
-        const Lanes found = select(origin.surface == ball.surface,
-                                   ball.shape.distance<Lanes>(origin, direction, distance, true),
-                                   ball.shape.distance<Lanes>(origin, direction, distance, false));
+        const Lanes found = ball.shape.crossing<Lanes>(origin, direction, distance,
+                                                       origin.surface == ball.surface, few_balls);
         surface = select(found < distance, ball.surface, surface);
         distance = found;
     }
@@ -314,10 +314,10 @@ inline Mask WideSurfaces::visible(const WidePoint& from, const WidePoint& to,
         const Mask blocks = flat.shape.distance<Lanes>(from, direction, distance) < distance;
         active = active && !(blocks && !(first_plane == flat.plane || last_plane == flat.plane));
     }
+    const bool few_balls = balls_.size() <= 4;
     for (const Ball& ball : balls_) {  // one that is the target is a light, seen from its front
-        const Lanes found = select(from.surface == ball.surface,
-                                   ball.shape.distance<Lanes>(from, direction, distance, true),
-                                   ball.shape.distance<Lanes>(from, direction, distance, false));
+        const Lanes found = ball.shape.crossing<Lanes>(from, direction, distance,
+                                                       from.surface == ball.surface, few_balls);
         active = active && (found >= distance || to.surface == ball.surface);
     }
     if (!meshes_) return active;

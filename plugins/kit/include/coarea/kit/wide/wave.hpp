@@ -20,9 +20,12 @@ public:
 
     void add(const Path& path, Mask alive) {
         const auto* fields = reinterpret_cast<const Lanes*>(&path);
+        const Squeeze squeeze(alive);
+        const int end = size_;
+        Fields& rows = *fields_;
 #pragma GCC unroll 32
         for (int f = 0; f < field_count; ++f) {
-            hn::StoreU(hn::Compress(fields[f].raw, alive.raw), FloatTag(), &(*rows_)[f][size_]);
+            squeeze.store(fields[f], &rows[f][end]);
         }
         size_ += static_cast<int>(count(alive));
     }
@@ -38,7 +41,7 @@ public:
 #pragma GCC unroll 32
             for (int f = 0; f < field_count; ++f) {
                 fields[f] =
-                    hn::IfThenElseZero(alive.raw, hn::LoadU(FloatTag(), &(*rows_)[f][first]));
+                    hn::IfThenElseZero(alive.raw, hn::LoadU(FloatTag(), &(*fields_)[f][first]));
             }
             const Mask kept = step(path, alive);
             if (any(kept)) add(path, kept);
@@ -48,9 +51,9 @@ public:
 private:
     static constexpr int field_count = sizeof(Path) / sizeof(Lanes);
     // The odd length keeps the rows out of one another's cache sets.
-    struct alignas(64) Rows : std::array<std::array<float, capacity + 16>, field_count> {};
+    struct alignas(64) Fields : std::array<std::array<float, capacity + 16>, field_count> {};
 
-    std::unique_ptr<Rows> rows_ = std::make_unique<Rows>();
+    std::unique_ptr<Fields> fields_ = std::make_unique<Fields>();
     int size_ = 0;
 };
 
