@@ -1,7 +1,7 @@
 # Optional helpers for plugins. Being static, they never tie one plugin's build to another's.
 add_library(coarea-kit STATIC
   eye_paths.cpp hull.cpp intervals.cpp member_sum.cpp photon_path.cpp pilot.cpp
-  ray_integrator.cpp sobol.cpp stage.cpp)
+  ray_integrator.cpp reach.cpp sobol.cpp stage.cpp)
 add_library(coarea::kit ALIAS coarea-kit)
 target_include_directories(coarea-kit PUBLIC include)
 target_link_libraries(coarea-kit PUBLIC coarea::scene PRIVATE Boost::headers)

@@ -23,11 +23,12 @@ void EyePaths::trace(const Ray& camera_ray, const Wavelength& wavelength, Sample
 void EyePaths::branch(const Segment& from, int index, PathSet::State state,
                       const Wavelength& wavelength, Sampler& sampler) {
     constexpr double faint = 0.02;  // branches below this weight face roulette
-    if (!from.hit || !from.hit->surface->material.is_specular()) return;
-    const Rgb arriving = from.weight * scene_.medium().transmittance(from.fog.length());
-    const bool dispersed = from.dispersed || from.hit->surface->material.disperses();
-    for (const auto& [ray, share, event, eta] :
-         specular_branches(*from.hit, from.ray.direction, wavelength)) {
+    if (!from.hit || !may_bend(*from.hit->surface)) return;
+    const Bsdf bsdf = scene_.bsdf(*from.hit, -from.ray.direction, wavelength, false);
+    if (!bsdf.smooth) return;
+    const Rgb arriving = from.weight * scene_.attenuation(from.ray, from.hit->distance, sampler);
+    const bool dispersed = from.dispersed || scene_.disperses(*from.hit);
+    for (const auto& [ray, share, event, eta] : specular_branches(*from.hit, bsdf)) {
         const PathSet::State next = backward_.step(state, event);
         const Rgb weight = arriving * share / square(eta);  // radiance over index^2 is conserved
         const double chance = survival(weight.peak() / faint, from.depth);

@@ -4,33 +4,31 @@
 namespace coarea {
 namespace {
 
-// One path as it grows. Free flights follow one channel, and the weight is over the mean of the
-// three channels' densities for the whole path, which keeps it bounded in coloured fog.
+// One path as it grows. All of its free flights follow one channel.
 struct Walk {
     const Scene& scene;
     const PathSet& paths;
     Sampler& sampler;
     const Wavelength& wavelength;
     PhotonSegment segment;
-    Rgb carried = Rgb::grey(1), densities = Rgb::grey(1);
+    Throughput<double> carried;
     int channel = -1;
 
-    Rgb throughput() const { return carried / densities.mean(); }
     bool leads_on(Symbol event) const { return paths.continues(paths.step(segment.state, event)); }
     bool turn(const Ray& ray, Symbol event, const Rgb& weight) {
         const bool alive = leads_on(event);
         segment.ray = ray;
         segment.state = paths.step(segment.state, event);
-        carried *= weight;
+        carried.weight *= weight;
         return alive;
     }
 
     // Each returns whether the path goes on.
     bool fly() {
-        const Medium& medium = scene.medium();
-        const double length = segment.fog.length();
-        if (length == 0 || !leads_on(Alphabet::volume)) {
-            carried *= medium.transmittance(length);
+        if (segment.fog.length() == 0 && scene.has_plain_fog()) return bounce();
+        const double limit = segment.hit ? segment.hit->distance : infinity;
+        if (!leads_on(Alphabet::volume)) {
+            if (segment.hit) carried.weight *= scene.attenuation(segment.ray, limit, sampler);
             return bounce();
         }
         double u = sampler.next();
@@ -38,33 +36,29 @@ struct Walk {
             channel = static_cast<int>(3 * u);
             u = 3 * u - channel;
         }
-        const double flight = -std::log1p(-u) / medium.sigma_t()[channel];
-        const bool scatters = flight < length;
-        if (!scatters && !segment.hit) return false;
-        const Rgb through = medium.transmittance(min(flight, length));
-        const Rgb density = scatters ? through * medium.sigma_t() : through;
-        carried *= through / density[channel];
-        densities *= density / density[channel];
-        if (!scatters) return bounce();
+        const Flight flight = scene.fly(segment.ray, limit, channel, 1 - u, sampler);
+        carried.fly(flight.value, flight.density);
+        if (!flight.medium) return bounce();
         const double v = sampler.next();
-        return turn({segment.ray.at(segment.fog.near + flight),
-                     medium.sample_phase(segment.ray.direction, v, sampler.next())},
-                    Alphabet::volume, medium.sigma_s);
+        return turn({segment.ray.at(flight.distance),
+                     flight.medium->sample_phase(segment.ray.direction, v, sampler.next())},
+                    Alphabet::volume, Rgb::grey(1));
     }
 
     bool bounce() {
         if (!segment.hit) return false;
         const Hit& hit = *segment.hit;
-        const Material& material = hit.surface->material;
+        if (!may_bend(*hit.surface) && !leads_on(hit.surface->reflection)) return false;
+        const Bsdf bsdf = scene.bsdf(hit, -segment.ray.direction, wavelength, true);
+        segment.dispersed |= scene.disperses(hit);
         const double u = sampler.next();
-        if (!material.is_specular()) {
-            return turn({hit.position, material.bsdf(hit.normal, -segment.ray.direction)
-                                           .sample(u, sampler.next(), 0)
-                                           .direction},
-                        hit.surface->reflection, material.color);
+        if (!bsdf.smooth) {
+            const double v = sampler.next();
+            const Bsdf::Sample sample = bsdf.sample(u, v, bsdf.glass ? sampler.next() : 0);
+            return turn({hit.leaving(sample.crosses), sample.direction}, hit.surface->reflection,
+                        sample.weight);
         }
-        segment.dispersed |= material.disperses();
-        const auto branches = specular_branches(hit, segment.ray.direction, wavelength);
+        const auto branches = specular_branches(hit, bsdf);
         const auto odds = [&](int i) {
             return leads_on(branches[i].event) ? branches[i].share.peak() : 0;
         };
@@ -103,11 +97,18 @@ PhotonTracer::Aim::Aim(const Scene& scene, const Light& light, const PathSet& pa
         if (surface.material.is_black() || !(refracts || wanted(surface.reflection))) continue;
         const Sphere bounds = bounding_sphere(surface.shape);
         if (surface.material.is_specular() &&
-            distance_to_surface(light.shape(), bounds.center) > 1.001 * bounds.radius) {
+            (light.is_distant() ||
+             distance_to_surface(light.shape(), bounds.center) > 1.001 * bounds.radius)) {
             targets_.push_back(bounds);
         } else {
             elsewhere = true;
         }
+    }
+    // A light that is narrower than its targets is its own best aim.
+    if (light.is_distant()) {
+        elsewhere |= cross_section() > pi * square(light.radius);
+    } else if (light.type == Light::Type::spot) {
+        elsewhere |= solid_angle(light.position) > 2 * pi * (1 - std::cos(light.outer));
     }
     if (!targets_.empty()) aimed_ = elsewhere ? 0.25 : 1;
     if (elsewhere) unaimed_ = 1 - aimed_;
@@ -119,18 +120,22 @@ double PhotonTracer::Aim::solid_angle(const Vec3& origin) const {
     return sum;
 }
 
-double PhotonTracer::Aim::useful_power() const {
-    return unaimed_ > 0 ? light_->power().sum()
-                        : light_->peak_intensity().sum() * solid_angle(light_->position);
+double PhotonTracer::Aim::cross_section() const {
+    double sum = 0;
+    for (const Sphere& target : targets_) sum += pi * square(target.radius);
+    return sum;
 }
 
-Vec3 PhotonTracer::Aim::sample(const Vec3& origin, double u, double turn) const {
-    if (unaimed_ > 0 && u >= aimed_) {
-        const double v = (u - aimed_) / unaimed_;
-        return light_->quad ? sample_cosine(light_->quad->normal, v, turn)
-                            : direction_about(Vec3{0, 1, 0}, 1 - 2 * v, turn);
-    }
-    double height = u / aimed_ * solid_angle(origin) / (2 * pi);
+double PhotonTracer::Aim::useful_power() const {
+    const double power = light_->power().sum();
+    if (unaimed_ > 0) return power;
+    if (light_->is_distant()) return power * cross_section() / (pi * square(light_->radius));
+    // The middle of a sphere or a mesh may be inside a target, which its surface is not.
+    return light_->peak_intensity().sum() * solid_angle(light_->point_at(0.5, 0.5).position);
+}
+
+Vec3 PhotonTracer::Aim::toward_target(const Vec3& origin, double u, double turn) const {
+    double height = u * solid_angle(origin) / (2 * pi);
     for (const Sphere* target = targets_.data();; ++target) {
         const Cap cap(*target, origin);
         if (height <= cap.height || target == &targets_.back()) {
@@ -140,11 +145,55 @@ Vec3 PhotonTracer::Aim::sample(const Vec3& origin, double u, double turn) const 
     }
 }
 
-double PhotonTracer::Aim::density(const Vec3& origin, const Vec3& direction) const {
+PhotonTracer::Aim::Shot PhotonTracer::Aim::shoot(double u, Sampler& sampler) const {
+    const Light& light = *light_;
+    if (light.is_distant()) return shoot_from_afar(u, sampler);
+    const double turn = sampler.next();
+    const double s = light.has_surface() ? sampler.next() : 0;
+    const double t = light.has_surface() ? sampler.next() : 0;
+    const bool aims = unaimed_ == 0 || u < aimed_;
+    Emission emission = light.emit(s, t, aims ? 0.5 : (u - aimed_) / unaimed_, turn);
+    Ray& ray = emission.ray;
+    if (aims) ray.direction = toward_target(ray.origin, u / aimed_, turn);
+
     const auto cones = static_cast<double>(std::ranges::count_if(
-        targets_, [&](const Sphere& target) { return Cap(target, origin).holds(direction); }));
-    return unaimed_ * light_->falloff(direction) / (light_->quad ? pi : 4 * pi) +
-           (cones > 0 ? aimed_ * cones / solid_angle(origin) : 0);
+        targets_, [&](const Sphere& each) { return Cap(each, ray.origin).holds(ray.direction); }));
+    const double density = unaimed_ * light.emission_densities(ray.direction, emission.axis)[1] +
+                           (cones > 0 ? aimed_ * cones / solid_angle(ray.origin) : 0);
+    // It is 0 for a ray that is rounded to just outside the cone of a target, and so misses it.
+    if (density == 0) return {};
+    return {ray, light.peak_intensity() * (light.falloff(ray.direction, emission.axis) / density)};
+}
+
+// The light gives the direction, and the aim moves the ray across it.
+PhotonTracer::Aim::Shot PhotonTracer::Aim::shoot_from_afar(double u, Sampler& sampler) const {
+    const Light& light = *light_;
+    const double turn = sampler.next();
+    const double s = light.environment ? sampler.next() : 0;
+    const double t = light.environment ? sampler.next() : 0;
+    const LightSample toward = light.sample_from(light.position, s, t);
+    const Sphere whole = light.bounds();
+
+    const Sphere* disc = &whole;
+    double area = 0;  // of that disc, within the ray's distance from its centre
+    if (unaimed_ > 0 && u >= aimed_) {
+        area = (u - aimed_) / unaimed_ * pi * square(whole.radius);
+    } else {
+        area = u / aimed_ * cross_section();
+        for (disc = targets_.data(); disc != &targets_.back(); ++disc) {
+            if (area <= pi * square(disc->radius)) break;
+            area -= pi * square(disc->radius);
+        }
+    }
+    const Vec3 point = disc->center + direction_about(toward.direction, 0, turn) * sqrt(area / pi);
+    const auto holds = [&](const Sphere& each) {
+        return &each == disc || length(cross(point - each.center, toward.direction)) < each.radius;
+    };
+    const auto discs = static_cast<double>(std::ranges::count_if(targets_, holds));
+    const double density = (holds(whole) ? unaimed_ / (pi * square(whole.radius)) : 0) +
+                           (discs > 0 ? aimed_ * discs / cross_section() : 0);
+    const double back = whole.radius + dot(whole.center - point, toward.direction);
+    return {{{point + toward.direction * back}, -toward.direction}, toward.weight / density};
 }
 
 PhotonTracer::PhotonTracer(const Scene& scene, PathSet paths)
@@ -161,28 +210,25 @@ std::vector<PhotonSegment> PhotonTracer::trace(Sampler& sampler,
     if (by_power_.total() == 0) return segments;
     const auto [index, probability, u] = by_power_.pick(sampler.next());
     const Light& light = scene_.lights()[index];
-    const double turn = sampler.next();
-    const Point origin = scene_.sample_point(light, sampler);
-    const Vec3 direction = aims_[index].sample(origin, u, turn);
-    const double density = probability * aims_[index].density(origin, direction);
-    // Behind a quad, or rounded to just outside the cone of a target, and so missing it.
-    if (light.falloff(direction) == 0 || density == 0) return segments;
-    const Rgb emitted = light.peak_intensity() * (light.falloff(direction) / density);
+    auto [ray, power] = aims_[index].shoot(u, sampler);
+    if (power.peak() == 0) return segments;
+    scene_.settle(light, ray.origin);
+    const Rgb emitted = power / probability;
 
     Walk walk{scene_,
               paths_,
               sampler,
               wavelength,
-              {.ray = {origin, direction}, .state = paths_.step(paths_.start(), light.event)}};
+              {.ray = ray, .state = paths_.step(paths_.start(), light.event)}};
     for (PhotonSegment& segment = walk.segment;;) {
         segment.hit = scene_.intersect(segment.ray);
         segment.fog = scene_.fog_along(segment.ray, segment.hit ? segment.hit->distance : infinity);
-        segment.power = emitted * walk.throughput();
+        segment.power = emitted * walk.carried.weight;
         segments.push_back(segment);
         if (!walk.fly()) return segments;
-        const double chance = survival(2 * walk.throughput().peak(), std::ssize(segments));
+        const double chance = survival(2 * walk.carried.weight.peak(), std::ssize(segments));
         if (chance < 1 && sampler.next() >= chance) return segments;
-        walk.carried *= 1 / chance;
+        walk.carried.weight *= 1 / chance;
     }
 }
 

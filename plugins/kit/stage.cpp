@@ -2,12 +2,39 @@
 
 namespace coarea {
 
-Stage::Stage(const Scene& source) : scene(source), g(source.medium().g) {
+namespace {
+
+std::optional<Box> box_of(const Medium& medium) {
+    if (!medium.density) return medium.bounds;
+    Box box = medium.density->bounds();
+    if (!medium.bounds) return box;
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        box.low.*axis = max(box.low.*axis, medium.bounds->low.*axis);
+        box.high.*axis = max(box.low.*axis, min(box.high.*axis, medium.bounds->high.*axis));
+    }
+    return box;
+}
+
+// With a margin, as a flat mesh's box has no thickness.
+BoxOf<float> padded(const Stage& stage, const Box& box) {
+    const double margin =
+        1e-5 * (length(box.high - box.low) + length(box.low - stage.scene.camera().position));
+    const Vec3 pad{margin, margin, margin};
+    return {stage.local(box.low - pad), stage.local(box.high + pad)};
+}
+
+}  // namespace
+
+Stage::Stage(const Scene& source)
+    : scene(source),
+      g(source.medium().g),
+      has_grid(source.medium().density != nullptr),
+      fog_box(box_of(source.medium())) {
     const Medium& medium = scene.medium();
     sigma_s = medium.sigma_s.as<float>();
     sigma_t = medium.sigma_t().as<float>();
     grey = sigma_t.r == sigma_t.g && sigma_t.r == sigma_t.b;
-    if (medium.bounds) bounds = {local(medium.bounds->low), local(medium.bounds->high)};
+    if (fog_box) bounds = {local(fog_box->low), local(fog_box->high)};
 }
 
 Obstacles Stage::obstacles(const Hull& hull, int from, int to, bool may_leave_inward) const {
@@ -16,6 +43,15 @@ Obstacles Stage::obstacles(const Hull& hull, int from, int to, bool may_leave_in
     for (int index = 0; index < std::ssize(surfaces); ++index) {
         const Shape& shape = surfaces[index].shape;
         if (index == to || !hull.may_meet(shape)) continue;
+        if (const Mesh* mesh = surfaces[index].mesh()) {
+            constexpr std::size_t most_boxes = 16;  // beyond that, the last holds all the meshes
+            if (found.meshes.size() < most_boxes) {
+                const bool is_last = found.meshes.size() + 1 == most_boxes;
+                found.meshes.push_back(
+                    padded(*this, is_last ? scene.meshes().bounds : mesh->bounds()));
+            }
+            continue;
+        }
         if (const auto* sphere = std::get_if<Sphere>(&shape)) {
             if (index == from && !may_leave_inward) continue;
             found.balls.push_back({{local(sphere->center), static_cast<float>(sphere->radius)},
@@ -33,6 +69,31 @@ Obstacles Stage::obstacles(const Hull& hull, int from, int to, bool may_leave_in
                                index});
     }
     return found;
+}
+
+float Stage::mesh_distance(const Vec3& origin, const Vec3& direction, float limit) const {
+    const Vec3 start = origin + (scene.camera().position - scene.meshes().origin);
+    const auto found = scene.meshes().tree->nearest(
+        {start.as<float>(), direction.as<float>(), 0, limit * (1 - 2e-5F)});
+    return found.mesh < 0 ? limit : found.distance;
+}
+
+bool Stage::mesh_between(const Point& from, const Point& to) const {
+    const Vec3& camera = scene.camera().position;
+    const Vec3 offset = camera - scene.meshes().origin;
+    // An end is lifted off its surface by more than its rounding, so that a triangle in the
+    // plane of a quad is hidden, as it is from Scene::visible().
+    const auto clear = [&](const Point& end, const Vec3& other) -> Vec3 {
+        if (end.surface == no_surface) return end + offset;
+        const Box& box = scene.meshes().bounds;
+        const double reach =
+            length(end) + length(other) + length(end + offset) + length(box.high - box.low);
+        const Vec3 normal = normal_at(scene.surfaces()[end.surface].shape, end + camera);
+        return end + offset +
+               normal * std::copysign(Mesh::rounding * reach, dot(normal, other - end));
+    };
+    const Vec3 start = clear(from, to), end = clear(to, from);
+    return scene.meshes().tree->blocked({start.as<float>(), (end - start).as<float>(), 0, 1});
 }
 
 }  // namespace coarea

@@ -53,7 +53,9 @@ CASES = {
     "points-caustic": (POINTS, LIGHT, caustic(camera=SMALL)),
     "points-on-surfaces": (POINTS, LIGHT, scene(
         "L .* D E", [BALL, FLOOR, sphere([0.6, -0.2, 0], 0.4, "clay")], camera=ABOVE)),
-    "points-through-glass": (POINTS, BRUTE, through_glass("L .* (V|D) S+ E")),
+    # At a radius of 0.04 the glass's edge costs 2%.
+    "points-through-glass": (("beam:kernel=point,radius=0.02,photons=8192", 256), BRUTE,
+                             through_glass("L .* (V|D) S+ E")),
 }
 
 

@@ -14,7 +14,7 @@ namespace {
 class Beam final : public Integrator {
 public:
     Coverage covers() const override {
-        return {points() ? "L .* (V|D) S* E" : "L .* V S* E", basic_scenes,
+        return {points() ? "L .* (V|D) S* E" : "L .* V S* E", all_scenes,
                 shrinks() ? Bias::consistent : Bias::biased, true};
     }
     std::unique_ptr<Job> start(const Task& task) const override;
@@ -48,6 +48,7 @@ public:
     Counter camera_rays{this, "camera_rays", 50, "Straight pieces of camera paths."};
     Counter candidates{this, "candidates", 0.7, "Rays tested against a photon, or a group."};
     Counter hits{this, "hits", 3, "Rays that pass through a photon's kernel."};
+    Counter shaded_alone{this, "shaded_alone", 100, "Hits that are shaded one lane at a time."};
 
 private:
     void configure() override {
@@ -64,6 +65,8 @@ public:
           task_(task),
           stage_(task.scene),
           tracer_(task.scene, task.paths),
+          by_lane_(task.scene),
+          bending_(task.scene),
           reach_(typical_distance(task.scene)),
           first_radius_(radius_or_pixel(owner.radius(), task.scene)),
           paths_per_pass_(owner.photons()) {
@@ -110,19 +113,25 @@ private:
         const Scene& scene = task_.scene;
         SobolSampler sampler(derive(stream, 0));
         const PassDraw shared(scene, derive(stream, 1), pass);
-        SightlineTracer sightlines(stage_, backward_ ? &*backward_ : nullptr, shared);
-        PhotonGather gather({stage_, task_, pass, radius(pass), reach_}, sightlines, sink);
-        PhotonStore store(stage_, task_.paths,
-                          {owner_.points(), backward_.has_value(), radius(pass), paths_per_pass_});
+        SightlineTracer sightlines(stage_, backward_ ? &*backward_ : nullptr, shared,
+                                   by_lane_.surfaces);
+        PhotonGather gather({stage_, task_, pass, radius(pass), reach_, by_lane_, bending_},
+                            sightlines, {stage_, shared}, sink);
+        PhotonStore store(
+            stage_, task_.paths,
+            {owner_.points(), backward_.has_value(), radius(pass), paths_per_pass_, by_lane_});
+        RandomSampler tracking(derive(derive(stream, 2), pass));
+        // A camera ray that disperses must have its photons' wavelength, so then a pass has only
+        // one.
+        const bool one_wavelength = backward_ || scene.features().contains("rough dielectric");
         std::uint64_t segments = 0;
         for (std::int64_t path = 0; path < paths_per_pass_; ++path) {
             sampler.start(pass * paths_per_pass_ + path);
-            // Bent camera rays must have their photons' wavelength, so then a pass has only one.
             const Wavelength wavelength =
-                backward_ ? shared.wavelength : scene.sample_wavelength(sampler);
+                one_wavelength ? shared.wavelength : scene.sample_wavelength(sampler);
             const double place = owner_.points() ? sampler.next() : 0;
             for (const PhotonSegment& segment : tracer_.trace(sampler, wavelength)) {
-                store.add(segment, wavelength, place);
+                store.add(segment, wavelength, place, tracking);
                 ++segments;
             }
             if (store.size() < most_stored && path + 1 < paths_per_pass_) continue;
@@ -133,12 +142,15 @@ private:
         sink.count(owner_.camera_rays, sightlines.traced);
         sink.count(owner_.candidates, gather.candidates);
         sink.count(owner_.hits, gather.hits);
+        sink.count(owner_.shaded_alone, gather.shaded_alone);
     }
 
     const Beam& owner_;
     Task task_;
     Stage stage_;
     PhotonTracer tracer_;
+    ByLane by_lane_;
+    BendingTiles bending_;
     std::optional<PathSet> backward_;
     double reach_, first_radius_;
     std::int64_t paths_per_pass_;

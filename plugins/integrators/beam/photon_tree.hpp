@@ -1,5 +1,5 @@
-// Finds the photons near rays that have met glass or a mirror, and so have no place on the film.
-// Boxes bound long beams badly, so each node is a cone, which for points is a sphere.
+// Finds the photons near rays that have met glass, a mirror or a lens, and so have no place on the
+// film. Boxes bound long beams badly, so each node is a cone, which for points is a sphere.
 #pragma once
 
 #include <coarea/kit/tile_view.hpp>
@@ -15,13 +15,14 @@ public:
     // Beams are grouped by where they are within about `reach` of their origins.
     PhotonTree(std::vector<Photon> photons, double radius, double reach);
 
-    // Visits at least every photon within the radius of an active ray. Returns the nodes tested.
-    template <class Visit>
-    std::uint64_t near(const CameraRay& ray, Mask active, const Visit& visit) const {
+    // Visits at least every photon within the radius of an active ray, or of a point if they are
+    // points. Returns the nodes tested.
+    template <class Probe, class Visit>
+    std::uint64_t near(const Probe& probe, Mask active, const Visit& visit) const {
         std::uint64_t tested = 0;
         for (std::size_t index = 0; index < nodes_.size(); ++tested) {
             const Cone& cone = nodes_[index];
-            if (!any(active && cone.meets(ray))) {
+            if (!any(active && cone.meets(probe))) {
                 index = cone.after;
                 continue;
             }
@@ -39,6 +40,9 @@ private:
         std::span<const Photon> leaves;
         std::size_t after;  // the next node that is not below this one
 
+        Mask meets(const Vec3Lanes& point) const {
+            return dot(origin - point, origin - point) <= square(radius);
+        }
         // Seen along a ray, the axis is at u + v t, and |u + v t| - spread t is convex.
         Mask meets(const CameraRay& ray) const {
             const Vec3Lanes u = cross(origin - ray.origin, ray.direction);

@@ -1,58 +1,109 @@
 #include "photons.hpp"
 
 namespace coarea {
+namespace {
 
-PhotonStore::PhotonStore(const Stage& stage, const PathSet& paths, const Settings& settings)
-    : stage_(stage), paths_(paths), settings_(settings) {
-    const Medium& medium = stage.scene.medium();
+// A point in a stretch of fog, and sigma_s times the transmittance to it over its density.
+std::pair<double, Rgb> scatter(const Medium& medium, const Ray& ray, const Span<double>& span,
+                               double place, Sampler& tracking) {
+    const Rgb sigma = medium.sigma_t();
+    if (medium.density) {
+        const auto channel = static_cast<int>(3 * tracking.next());
+        double depth = -std::log(place);
+        Rgb likelihood = Rgb::grey(1);
+        const double distance =
+            medium.density->collide(ray, span, sigma, channel, depth, likelihood, tracking);
+        if (distance == infinity) return {};
+        return {distance, medium.sigma_s * likelihood / (sigma * likelihood).mean()};
+    }
+    // The thinnest channel's flight keeps every channel's weight bounded.
+    double thinnest = infinity;
     for (int c = 0; c < 3; ++c) {
-        if (medium.sigma_s[c] > 0) thinnest_ = min(thinnest_, medium.sigma_t()[c]);
+        if (medium.sigma_s[c] > 0) thinnest = min(thinnest, sigma[c]);
+    }
+    const FreeFlight<double> flight(thinnest, span.length());
+    const double distance = flight.sample(place);
+    return {span.near + distance,
+            medium.sigma_s * medium.transmittance(distance) / flight.density(distance)};
+}
+
+}  // namespace
+
+ByLane::ByLane(const Scene& scene) : fog(!scene.has_plain_fog()), surfaces(fog) {
+    for (const Surface& surface : scene.surfaces()) {
+        const Material& material = surface.material;
+        if (material.is_specular() || material.is_black()) continue;
+        surfaces |= material.type != Material::Type::diffuse || material.texture ||
+                    (surface.mesh() && !surface.mesh()->triangles().normals.empty());
     }
 }
 
-void PhotonStore::add(const PhotonSegment& segment, const Wavelength& wavelength, double place) {
-    const Medium& medium = stage_.scene.medium();
-    const double radius = settings_.radius, in_fog = segment.fog.length();
-    const Rgb power = (segment.dispersed ? segment.power * wavelength.weight : segment.power) /
-                      static_cast<double>(settings_.paths_per_pass);
-    const auto photon = [&](double distance, double length, const Rgb& weight, float face = 0) {
-        return Photon{stage_.local(segment.ray.at(distance)),
-                      segment.ray.direction.as<float>(),
-                      static_cast<float>(length),
-                      (power * weight).as<float>(),
-                      face,
-                      segment.dispersed};
+PhotonStore::PhotonStore(const Stage& stage, const PathSet& paths, const Settings& settings)
+    : stage_(stage), paths_(paths), settings_(settings) {}
+
+void PhotonStore::add(const PhotonSegment& segment, const Wavelength& wavelength, double place,
+                      Sampler& tracking) {
+    const Scene& scene = stage_.scene;
+    const Ray& ray = segment.ray;
+    const std::optional<Hit>& hit = segment.hit;
+    const bool lands = settings_.points && hit && !hit->surface->material.is_specular() &&
+                       !hit->surface->material.is_black();
+    const PathSet::State scattered = paths_.step(segment.state, Alphabet::volume);
+    const PathSet::State landed =
+        lands ? paths_.step(segment.state, hit->surface->reflection) : PathSet::dead;
+    if (!wants(scattered) && !wants(landed)) return;
+
+    const double radius = settings_.radius;
+    Rgb power = segment.power / static_cast<double>(settings_.paths_per_pass);
+    const auto photon = [&](double distance, const Rgb& weight, bool dispersed) {
+        return Photon{
+            .origin = stage_.local(ray.at(distance)),
+            .direction = ray.direction.as<float>(),
+            .power = (power * (dispersed ? weight * wavelength.weight : weight)).as<float>(),
+            .dispersed = dispersed};
     };
-
-    if (in_fog > 0 && thinnest_ < infinity) {
-        const PathSet::State state = paths_.step(segment.state, Alphabet::volume);
+    const auto add_fog = [&](const Medium& medium, const Span<double>& span) {
+        Photon made;
         if (settings_.points) {
-            // The thinnest channel's flight keeps every channel's weight bounded.
-            const FreeFlight<double> flight(thinnest_, in_fog);
-            const double distance = flight.sample(place);
-            const double volume = 4 * pi / 3 * radius * square(radius);
-            add({Kernel::ball, state}, photon(segment.fog.near + distance, 0,
-                                              medium.sigma_s * medium.transmittance(distance) /
-                                                  (flight.density(distance) * volume)));
+            const auto [distance, weight] = scatter(medium, ray, span, place, tracking);
+            if (weight.peak() == 0) return;
+            made = photon(distance, weight / (4 * pi / 3 * radius * square(radius)),
+                          segment.dispersed);
         } else {
-            add({Kernel::beam, state},
-                photon(segment.fog.near, in_fog, medium.sigma_s / (2 * radius)));
+            made = photon(span.near, medium.sigma_s / (2 * radius), segment.dispersed);
+            made.length = static_cast<float>(span.length());
         }
-    }
+        made.face = static_cast<float>(ray.origin.glass);
+        made.medium = static_cast<int>(&medium - scene.media().data());
+        add({settings_.points ? Kernel::ball : Kernel::beam, scattered}, made);
+    };
+    const double limit = hit ? hit->distance : infinity;
+    scene.for_each_medium(ray, limit, [&](const Medium& medium, Span<double> span) {
+        const auto& grid = medium.density;
+        if (grid) span = grid->bounds().clip<double>(ray.origin, ray.direction, span);
+        if (span.length() == 0) return true;
+        if (wants(scattered) && medium.sigma_s.peak() > 0) add_fog(medium, span);
+        power *= grid ? grid->transmittance(ray, span, medium.sigma_t(), tracking)
+                      : medium.transmittance(span.length());
+        return power.peak() > 0;
+    });
 
-    if (!settings_.points || !segment.hit) return;
-    const Hit& hit = *segment.hit;
-    const Material& material = hit.surface->material;
-    if (material.is_specular() || material.is_black()) return;
-    add({Kernel::disc, paths_.step(segment.state, hit.surface->reflection)},
-        photon(hit.distance, 0,
-               material.color / pi * medium.transmittance(in_fog) / (pi * square(radius)),
-               face_of(hit, segment.ray.direction)));
+    if (!lands || !wants(landed) || power.peak() == 0) return;
+    const Rgb shared =
+        settings_.by_lane.surfaces ? Rgb::grey(1) : hit->surface->material.color / pi;
+    Photon disc =
+        photon(limit, shared / (pi * square(radius)), segment.dispersed || scene.disperses(*hit));
+    disc.face = face_of(*hit, ray.direction);
+    disc.cosine = static_cast<float>(abs(dot(hit->normal, ray.direction)));
+    add({Kernel::disc, landed}, disc);
+}
+
+bool PhotonStore::wants(PathSet::State state) const {
+    return state != PathSet::dead &&
+           (settings_.seen_bent || paths_.completes(state, {Alphabet::eye}));
 }
 
 void PhotonStore::add(const Sort& sort, const Photon& photon) {
-    if (sort.state == PathSet::dead) return;
-    if (!settings_.seen_bent && !paths_.completes(sort.state, {Alphabet::eye})) return;
     sorted_[sort].push_back(photon);
     ++size_;
 }

@@ -4,6 +4,7 @@
 #include <coarea/kit/eye_paths.hpp>
 #include <coarea/kit/pixel_block.hpp>
 #include <coarea/kit/sobol.hpp>
+#include <coarea/kit/specular.hpp>
 #include <coarea/kit/tile_view.hpp>
 
 #include "photons.hpp"
@@ -16,7 +17,8 @@ struct Sightlines {
 
     CameraRay ray;
     Span<Lanes> fog;
-    Lanes depth, face;  // of the surface at the end
+    Lanes depth, face;                      // of the surface at the end
+    std::vector<EyePaths::Segment> pieces;  // one for each lane, if any photon is shaded by lane
 };
 
 struct BentSightlines : Sightlines {
@@ -27,7 +29,9 @@ struct BentSightlines : Sightlines {
 // What all camera rays of one pass share.
 struct PassDraw {
     PassDraw(const Scene& scene, std::uint64_t stream, std::int64_t pass)
-        : shifts(derive(stream, 0)), roulette(derive(derive(stream, 1), pass)) {
+        : shifts(derive(stream, 0)),
+          roulette(derive(derive(stream, 1), pass)),
+          tracking(derive(derive(stream, 3), pass)) {
         // In their own order, these points would keep in step with the photons' Sobol' points for
         // ever. Flipping each bit by those above it shuffles them, and keeps their stratification.
         std::uint64_t index = pass;
@@ -36,20 +40,24 @@ struct PassDraw {
         }
         SobolSampler sampler(derive(stream, 2));
         sampler.start(index);
-        in_pixel = {sampler.next_bits(), sampler.next_bits()};
+        ray_bits[0] = sampler.next_bits();
+        ray_bits[1] = sampler.next_bits();
         wavelength = scene.sample_wavelength(sampler);
+        ray_bits[2] = sampler.next_bits();
+        ray_bits[3] = sampler.next_bits();
     }
 
-    std::uint64_t shifts, roulette;  // streams
-    std::array<std::uint32_t, 2> in_pixel{};
+    std::uint64_t shifts, roulette, tracking;  // streams
+    std::array<std::uint32_t, 4> ray_bits{};   // in the pixel, and on the lens
     Wavelength wavelength;
 };
 
 class SightlineTracer {
 public:
     // `backward` is the transport reversed, if any of it is seen through glass or a mirror.
-    SightlineTracer(const Stage& stage, const PathSet* backward, const PassDraw& draw)
-        : stage_(stage), draw_(draw) {
+    SightlineTracer(const Stage& stage, const PathSet* backward, const PassDraw& draw,
+                    bool keeps_pieces)
+        : stage_(stage), draw_(draw), keeps_pieces_(keeps_pieces) {
         if (backward) eye_paths_.emplace(stage.scene, *backward);
     }
 
@@ -58,20 +66,22 @@ public:
         const Scene& scene = stage_.scene;
         const auto jitter = [&](int axis) {
             const LaneShift shift(block.x, block.y, derive(draw_.shifts, axis));
-            return shift(draw_.in_pixel[axis]).values();
+            return shift(draw_.ray_bits[axis]).values();
         };
-        const auto x = jitter(0), y = jitter(1);
+        const auto x = jitter(0), y = jitter(1), across = jitter(2), around = jitter(3);
         if (eye_paths_) eye_paths_->clear();
         bent_.clear();
         Pieces pieces{};
         for (int lane = 0; lane < lane_count; ++lane) {
             const Pixel pixel = block.pixel(lane);
             EyePaths::Segment& first = firsts_[lane];
-            first.ray = scene.camera().ray(pixel.x + double{x[lane]}, pixel.y + double{y[lane]});
+            first.ray =
+                scene.camera().ray(pixel.x + double{x[lane]}, pixel.y + double{y[lane]},
+                                   scene.camera().lens_point<double>(across[lane], around[lane]));
             first.hit = scene.intersect(first.ray);
             first.fog = scene.fog_along(first.ray, first.hit ? first.hit->distance : infinity);
             pieces[lane] = &first;
-            if (eye_paths_ && first.hit && first.hit->surface->material.is_specular()) {
+            if (eye_paths_ && first.hit && may_bend(*first.hit->surface)) {
                 follow(first.ray, pixel, lane);
             }
         }
@@ -100,6 +110,15 @@ private:
         return Lanes::from([&](int lane) { return pieces[lane] ? value_of(*pieces[lane]) : 0; });
     }
 
+    // Holds all of a piece's fog.
+    Span<double> fog_of(const Segment& piece) const {
+        const Scene& scene = stage_.scene;
+        if (scene.media().size() == 1) return piece.fog;
+        const Point& origin = piece.ray.origin;
+        if (origin.in_glass() && scene.surfaces()[origin.glass].medium == no_medium) return {};
+        return {0, piece.hit ? piece.hit->distance : infinity};
+    }
+
     void follow(const Ray& ray, Pixel pixel, int lane) {
         const std::vector<Segment>& segments = eye_paths_->segments();
         auto index = static_cast<int>(segments.size());
@@ -108,7 +127,7 @@ private:
         for (std::size_t used = 0; index < std::ssize(segments); ++index) {
             const Segment& segment = segments[index];
             const bool lands = segment.hit && !segment.hit->surface->material.is_specular();
-            if (segment.fog.length() == 0 && !lands) continue;
+            if (fog_of(segment).length() == 0 && !lands) continue;
             if (used == bent_.size()) bent_.emplace_back().segments.fill(-1);
             bent_[used++].segments[lane] = index;
         }
@@ -120,14 +139,20 @@ private:
                              lanes(pieces, [&](const Segment& s) { return vector_of(s).y; }),
                              lanes(pieces, [&](const Segment& s) { return vector_of(s).z; })};
         };
+        std::vector<Segment> kept(keeps_pieces_ ? lane_count : 0);
+        for (std::size_t lane = 0; lane < kept.size(); ++lane) {
+            if (pieces[lane]) kept[lane] = *pieces[lane];
+        }
         return {{vectors([&](const Segment& s) { return stage_.local(s.ray.origin); }),
                  vectors([](const Segment& s) { return s.ray.direction; }), false},
-                {lanes(pieces, [](const Segment& s) { return s.fog.near; }),
-                 lanes(pieces, [](const Segment& s) { return s.fog.far; })},
+                {lanes(pieces, [&](const Segment& s) { return fog_of(s).near; }),
+                 lanes(pieces, [&](const Segment& s) { return fog_of(s).far; })},
                 lanes(pieces, [](const Segment& s) { return s.hit ? s.hit->distance : infinity; }),
-                lanes(pieces, [](const Segment& s) {
-                    return s.hit ? face_of(*s.hit, s.ray.direction) : Sightlines::no_face;
-                })};
+                lanes(pieces,
+                      [](const Segment& s) {
+                          return s.hit ? face_of(*s.hit, s.ray.direction) : Sightlines::no_face;
+                      }),
+                std::move(kept)};
     }
 
     void fill(BentSightlines& lines) const {
@@ -147,6 +172,7 @@ private:
 
     const Stage& stage_;
     PassDraw draw_;
+    bool keeps_pieces_;
     std::array<Segment, lane_count> firsts_{};
     std::optional<EyePaths> eye_paths_;
     std::vector<BentSightlines> bent_;

@@ -7,10 +7,7 @@
 namespace coarea {
 namespace {
 
-class Cone final : public SheetIntegrator<Cones> {
-public:
-    Coverage covers() const override { return sheets_over("L V S* E"); }
-};
+class Cone final : public DirectSheetIntegrator<Cones> {};
 
 }  // namespace
 }  // namespace coarea

@@ -7,10 +7,7 @@
 namespace coarea {
 namespace {
 
-class PhotonDisk final : public SheetIntegrator<Disks> {
-public:
-    Coverage covers() const override { return sheets_over("L V S* E"); }
-};
+class PhotonDisk final : public DirectSheetIntegrator<Disks> {};
 
 }  // namespace
 }  // namespace coarea

@@ -13,12 +13,15 @@ public:
     Coverage covers() const override {
         return sheets_over(seeding() == Seeding::light
                                ? "(L M? (M | R | T R* T) | P M? (M | R | T R* T)+) M? V S* E"
-                               : "A M? (M | R | T R* T) M? V S* E");
+                               : "A M? (M | R | T R* T) M? V S* E",
+                           staged_scenes);
     }
 
     PathSet reach(const Scene& scene, const PathSet& declared) const override {
         const std::vector<Route> all = routes(scene, seeding() != Seeding::light);
-        return {declared.alphabet(), paths_along(scene, all, *declared.alphabet())};
+        return staged_paths(scene,
+                            {declared.alphabet(), paths_along(scene, all, *declared.alphabet())},
+                            has_routes);
     }
 
     std::unique_ptr<Job> start(const Task& task) const override {

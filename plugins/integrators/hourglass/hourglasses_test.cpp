@@ -39,7 +39,8 @@ Traced trace(const Scene& scene, const Ray& ray, std::string_view events) {
     for (const char event : events) {
         const auto hit = scene.intersect(traced.ray);
         REQUIRE(hit);
-        const auto branch = specular_branches(*hit, traced.ray.direction, {})[event == 'T'];
+        const Bsdf bsdf = scene.bsdf(*hit, -traced.ray.direction, {}, true);
+        const auto branch = specular_branches(*hit, bsdf)[event == 'T'];
         traced = {branch.ray, traced.share * branch.share.r};
     }
     return traced;

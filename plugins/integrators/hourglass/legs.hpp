@@ -3,6 +3,7 @@
 
 #include <coarea/kit/corridor.hpp>
 #include <coarea/kit/sheet.hpp>
+#include <coarea/kit/spot.hpp>
 
 #include "routes.hpp"
 
@@ -19,7 +20,8 @@ inline Corridor corridor_between(const Stage& stage, const Source& from, int to)
             {from.surface, to, stage.sticks_out(from.shape) || stage.sticks_out(target)}};
 }
 
-inline void travel(const Corridor& corridor, const Leg& leg, Arrival& arrival) {
+inline void travel(const Corridor& corridor, const Leg& leg, Arrival& arrival, LegList* legs) {
+    if (legs) legs->push_back(leg);
     arrival.open = corridor.open(leg, arrival.open);
     arrival.fog_length = arrival.fog_length + corridor.fog_length(leg);
 }
@@ -57,11 +59,11 @@ public:
     }
 
     // For a leg that ends on the mirror.
-    void arrive(const Leg& leg, Arrival& arrival) const {
+    void arrive(const Leg& leg, Arrival& arrival, LegList* legs) const {
         travel(corridor_,
                {mirrored_point(shape_, leg.origin), mirrored_direction(shape_, leg.direction),
                 leg.length},
-               arrival);
+               arrival, legs);
     }
 
     const Surface* surface;
@@ -79,17 +81,21 @@ public:
         : to_ball_(corridor_between(
               stage,
               route.mirror == no_surface ? lamp(route) : source_at(stage.scene, route.mirror),
-              route.ball)) {
+              route.ball)),
+          spot_(route.seen) {
         if (route.mirror != no_surface) bounce_.emplace(stage, lamp(route), route.mirror);
         if (traces_back) emitter_ = on_stage(stage, *route.seen.quad);
-        is_free_ = !bounce_ && !emitter_ && to_ball_.is_clear() && to_ball_.is_all_fog();
+        is_free_ = !bounce_ && !emitter_ && !spot_ && to_ball_.is_clear() && to_ball_.is_all_fog();
     }
 
     // Whether every leg is open, all in fog, and as long as its seed says.
     bool is_free() const { return is_free_; }
 
     // A leg that is traced back is given by its end on the ball. `cosine` is the emitter's.
-    Arrival arrive(Leg leg, Lanes cosine, Mask active) const {
+    Arrival arrive(Leg leg, Lanes cosine, Mask active, LegList* legs) const {
+        if (spot_) [[unlikely]] {
+            cosine = spot_.falloff(leg.direction);
+        }
         Arrival arrival{active && cosine > 0, cosine};
         if (emitter_) {
             leg.length = emitter_->distance(leg.origin, -leg.direction, Lanes(infinity));
@@ -100,10 +106,10 @@ public:
         if (bounce_) {
             const Lanes before = bounce_->distance(leg);
             arrival.open = arrival.open && before < leg.length;
-            bounce_->arrive({leg.origin, leg.direction, before}, arrival);
+            bounce_->arrive({leg.origin, leg.direction, before}, arrival, legs);
             leg = {leg.origin + leg.direction * before, leg.direction, leg.length - before};
         }
-        travel(to_ball_, leg, arrival);
+        travel(to_ball_, leg, arrival, legs);
         return arrival;
     }
 
@@ -113,6 +119,7 @@ private:
     }
 
     Corridor to_ball_;
+    Spot spot_;
     std::optional<Bounce> bounce_;
     std::optional<QuadOf<float>> emitter_;
     bool is_free_;

@@ -13,6 +13,8 @@ std::vector<int> specular(const Scene& scene) {
     for (int index = 0; index < std::ssize(scene.surfaces()); ++index) {
         const Surface& surface = scene.surfaces()[index];
         if (surface.prism >= 0) continue;  // its faces share their events
+        // What these do to a ray would change as it revolves, or is not in a ball's branches.
+        if (surface.material.texture || surface.overlaps || surface.medium != no_medium) continue;
         if (std::holds_alternative<Kind>(surface.shape) && surface.material.is_specular()) {
             found.push_back(index);
         }
@@ -23,6 +25,7 @@ std::vector<int> specular(const Scene& scene) {
 Light image_in(const Surface& surface, Light light) {
     const auto& mirror = std::get<Quad>(surface.shape);
     light.position = {mirrored_point<double, double>(mirror, light.position)};
+    light.axis = mirrored_direction(mirror, light.axis);
     light.emission *= surface.material.color;
     if (light.quad) {  // the edges change places, so that the image of the front is the front
         light.quad = Quad::spanning(mirrored_point(mirror, light.quad->corner),
@@ -117,6 +120,12 @@ private:
 std::vector<int> flat_mirrors(const Scene& scene) { return specular<Quad>(scene); }
 
 bool Route::may_carry_light(const Scene& scene) const {
+    if (seen.type == Light::Type::spot) {
+        const Sphere& target = ball_of(scene, ball);
+        const Vec3 to_ball = target.center - seen.position;
+        const double angle = std::atan2(length(cross(to_ball, seen.axis)), dot(to_ball, seen.axis));
+        if (angle > seen.outer + std::asin(min(target.radius / length(to_ball), 1))) return false;
+    }
     if (mirror == no_surface) return true;
     const Shape& shape = scene.surfaces()[mirror].shape;
     const int under = light->position.surface;
@@ -135,7 +144,7 @@ std::vector<Route> routes(const Scene& scene, bool area_lights_only) {
     mirrors.insert(mirrors.begin(), no_surface);
     std::vector<Route> found;
     for (const Light& light : scene.lights()) {
-        if (area_lights_only && !light.quad) continue;
+        if (!has_routes(light) || (area_lights_only && !light.quad)) continue;
         std::vector<int> balls = specular<Sphere>(scene);
         std::erase_if(balls, [&](int ball) { return enters(light.shape(), ball_of(scene, ball)); });
         for (const int mirror : mirrors) {

@@ -31,6 +31,9 @@ struct Route {
     bool may_carry_light(const Scene& scene) const;  // false only if it certainly does not
     PathSet::State state_arriving(const Scene& scene, const PathSet& paths) const;
 };
+inline bool has_routes(const Light& light) {
+    return light.quad || light.type == Light::Type::point || light.type == Light::Type::spot;
+}
 std::vector<Route> routes(const Scene& scene, bool area_lights_only);
 
 // Each route, then any walk among the balls of its line, at most one flat mirror, and V S* E.

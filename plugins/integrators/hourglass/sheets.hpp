@@ -51,16 +51,18 @@ public:
         emitter_ = Vec3{normal.x * r, normal.y * r, normal.z * z}.as<float>();
     }
 
-    Arrival arrive(const Crossing& at, const CameraRay& /*ray*/, Mask active) const {
+    Arrival arrive(const Crossing& at, const CameraRay& /*ray*/, Mask active,
+                   LegList* legs = nullptr) const {
         const Lanes cosine = emitter_.z + emitter_.x * at.cos_azimuth + emitter_.y * at.sin_azimuth;
         const Arrival arrival =
-            approach_->is_free()
+            approach_->is_free() && !legs
                 ? Arrival{active, max(cosine, 0), first_.length}
-                : approach_->arrive(place(first_, at.cos_azimuth, at.sin_azimuth), cosine, active);
+                : approach_->arrive(place(first_, at.cos_azimuth, at.sin_azimuth), cosine, active,
+                                    legs);
         if (inner_.empty()) [[likely]] {
             return arrival;
         }
-        return through_inner_legs(at.cos_azimuth, at.sin_azimuth, arrival);
+        return through_inner_legs(at.cos_azimuth, at.sin_azimuth, arrival, legs);
     }
 
 private:
@@ -71,12 +73,13 @@ private:
                 turn(leg.direction.z, leg.direction.r), leg.length};
     }
 
-    [[gnu::noinline]] Arrival through_inner_legs(Lanes cosine, Lanes sine, Arrival arrival) const {
+    [[gnu::noinline]] Arrival through_inner_legs(Lanes cosine, Lanes sine, Arrival arrival,
+                                                 LegList* legs) const {
         for (const InnerLeg& leg : inner_) {
             if (!any(arrival.open)) break;
             const Leg placed = place(leg, cosine, sine);
             if (leg.in_fog) {
-                travel(*leg.corridor, placed, arrival);
+                travel(*leg.corridor, placed, arrival, legs);
             } else {
                 arrival.open = leg.corridor->open(placed, arrival.open);
             }
@@ -113,9 +116,10 @@ public:
         });
     }
 
-    Arrival arrive(const Crossing& at, const CameraRay& ray, Mask active) const {
-        Arrival arrival = HourglassSheet::arrive(at, ray, active);
-        bounce_->arrive(at.to_mirror, arrival);
+    Arrival arrive(const Crossing& at, const CameraRay& ray, Mask active,
+                   LegList* legs = nullptr) const {
+        Arrival arrival = HourglassSheet::arrive(at, ray, active, legs);
+        bounce_->arrive(at.to_mirror, arrival, legs);
         return arrival;
     }
 

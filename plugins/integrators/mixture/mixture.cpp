@@ -2,6 +2,7 @@
 // others'. Where one member's J vanishes another's does not, so balance weights stay bounded.
 // Paths with more before their last leg than a light go to the first member that covers them.
 #include <coarea/kit/member_sum.hpp>
+#include <coarea/kit/reach.hpp>
 #include <coarea/kit/sheet.hpp>
 #include <coarea/scene/coverage.hpp>
 
@@ -37,7 +38,7 @@ private:
 class Mixture final : public Integrator {
 public:
     Coverage covers() const override {
-        return unbiased("L .* V S* E", basic_scenes).or_any_subset();
+        return unbiased("L .* V S* E", staged_scenes).or_any_subset();
     }
     bool delegates() const override { return true; }
 

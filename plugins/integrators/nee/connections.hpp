@@ -2,7 +2,9 @@
 #pragma once
 
 #include <coarea/kit/pixel_block.hpp>
+#include <coarea/kit/spot.hpp>
 #include <coarea/kit/tile_view.hpp>
+#include <coarea/kit/tracking.hpp>
 
 namespace coarea {
 
@@ -26,12 +28,16 @@ private:
     Lanes closest_, miss_, start_squared_, angle_;
 };
 
+struct LightLanes {
+    Vec3Lanes position, normal;
+};
+
 // A sample of the light, and where its result goes.
 struct Connection {
     PixelBlock& block;
     std::int64_t pass;
     CameraRay ray;
-    Vec3Lanes target;  // the point on the light
+    LightLanes target;
 };
 
 class Connector {
@@ -39,40 +45,55 @@ public:
     static constexpr int equiangular_samples = 7;  // for each free-flight sample
 
     // `weight` makes up for the passes in which this light is not used.
-    Connector(const Stage& stage, const Light& light, float weight, Sink& sink)
+    Connector(const Stage& stage, const Light& light, float weight, std::uint64_t stream,
+              Sink& sink)
         : stage_(stage),
-          is_quad_(light.quad.has_value()),
-          corner_(stage.local(is_quad_ ? light.quad->corner : light.position)),
+          has_surface_(light.has_surface()),
+          radius_(static_cast<float>(light.radius)),
+          corner_(stage.local(light.quad ? light.quad->corner : light.position)),
           intensity_(light.peak_intensity().as<float>() * weight),
+          spot_(light),
+          stream_(stream),
           sink_(sink),
           threshold_(sink.threshold()) {
-        if (!is_quad_) return;
+        if (!light.quad) return;
         u_ = light.quad->u.as<float>();
         v_ = light.quad->v.as<float>();
         normal_ = light.quad->normal.as<float>();
     }
 
-    Vec3Lanes point(Lanes u, Lanes v) const { return corner_ + u_ * u + v_ * v; }
+    LightLanes point(Lanes u, Lanes v) const {  // uniform in area
+        if (radius_ == 0) return {corner_ + u_ * u + v_ * v, normal_.as<Lanes>()};
+        const auto [x, y] = on_circle(v);
+        const Lanes sine = 2 * sqrt(u * (1 - u));
+        const Vec3Lanes normal{x * sine, y * sine, 1 - 2 * u};
+        return {corner_ + normal * radius_, normal};
+    }
 
     // Scattering in the fog, at several distances that are combined by the balance heuristic.
     // Returns whether any lane had fog to light.
     bool in_fog(const Connection& c, Span<Lanes> fog, const Corridor& corridor, Lanes u) {
         const Vec3Lanes& d = c.ray.direction;
-        const Vec3Lanes to_light = c.target - c.ray.origin;
+        const Vec3Lanes to_light = c.target.position - c.ray.origin;
         const Lanes eye_side = fog.near;
-        const Lanes height = -dot(normal_, to_light), climb = dot(normal_, d);
-        if (is_quad_) {  // only the stretch in front of the emitter
+        const Lanes height = -dot(c.target.normal, to_light), climb = dot(c.target.normal, d);
+        if (has_surface_) {  // only the stretch in front of the emitter
             const Lanes level = -height / climb;
             fog = fog.overlap({select(climb >= 0, level, 0), select(climb >= 0, infinity, level)});
         }
-        const Mask active = fog.far > fog.near;
-        if (!any(active)) return false;
-
-        const Lanes length = fog.far - fog.near, closest = dot(to_light, d);
+        const Lanes closest = dot(to_light, d);
         const Vec3Lanes beside = to_light - d * closest;
         // The small term is below the rounding of `beside`. It keeps a ray through the light
         // finite.
         const Lanes miss_squared = dot(beside, beside) + 1e-15F * closest * closest;
+        if (spot_) [[unlikely]] {
+            const Span<Lanes> lit = spot_.lit(-beside, sqrt(miss_squared), d);
+            fog = fog.overlap({closest + lit.near, closest + lit.far});
+        }
+        const Mask active = fog.far > fog.near;
+        if (!any(active)) return false;
+
+        const Lanes length = fog.far - fog.near;
         const Equiangular equiangular(closest - fog.near, sqrt(miss_squared), length);
         const FreeFlight<Lanes> flight(stage_.sigma_t.mean(), length);
         const Lanes equiangular_density =
@@ -87,14 +108,18 @@ public:
             const Lanes distance = fog.near + step, past = distance - closest;
             const Lanes r_squared = miss_squared + past * past;
             const Lanes r = sqrt(r_squared), inverse_r = 1 / r;
-            const Leg leg{c.target, (d * past - beside) * inverse_r, r};
+            const Leg leg{c.target.position, (d * past - beside) * inverse_r, r};
             const Mask open = corridor.open(leg, active && step >= 0 && step < length);
 
-            const Lanes falloff = is_quad_ ? max((height + climb * distance) * inverse_r, 0) : 1;
+            const Lanes falloff = has_surface_ ? max((height + climb * distance) * inverse_r, 0)
+                                  : spot_      ? spot_.falloff(leg.direction)
+                                               : 1;
             const Lanes phase = henyey_greenstein(stage_.g, -past * inverse_r);
             const Lanes density = equiangular_density + flight.density(step) * r_squared;
             const RgbLanes through =
-                transmittance(stage_, distance - eye_side + corridor.fog_length(leg));
+                stage_.has_grid
+                    ? track(c, distance, leg, true, open)
+                    : transmittance(stage_, distance - eye_side + corridor.fog_length(leg));
             const RgbLanes sample =
                 where(open, through * (intensity_ * stage_.sigma_s) * (falloff * phase / density));
             if (c.block.add(sample, threshold_)) [[unlikely]] {
@@ -117,15 +142,19 @@ public:
         const auto* sphere = std::get_if<Sphere>(&surface.shape);
         const Vec3Lanes normal = sphere ? normalize(position - stage_.local(sphere->center))
                                         : std::get<Quad>(surface.shape).normal.as<Lanes>();
-        const Lanes r = length(c.target - position);
-        const Leg leg{position, (c.target - position) * (1 / r), r};
+        const Lanes r = length(c.target.position - position);
+        const Leg leg{position, (c.target.position - position) * (1 / r), r};
         const Lanes cosine =
             dot(normal, leg.direction) * select(dot(normal, c.ray.direction) < 0, 1, -1);
-        const Lanes falloff = is_quad_ ? -dot(normal_, leg.direction) : 1;
+        const Lanes falloff = has_surface_ ? -dot(c.target.normal, leg.direction)
+                              : spot_      ? spot_.falloff(-leg.direction)
+                                           : 1;
         const Mask open = corridor.open(leg, active && cosine > 0 && falloff > 0);
         const bool in_glass = stage_.scene.camera().position.in_glass();
         const RgbLanes through =
-            transmittance(stage_, in_glass ? 0 : eye_fog + corridor.fog_length(leg));
+            stage_.has_grid && !in_glass
+                ? track(c, depth, leg, false, open)
+                : transmittance(stage_, in_glass ? 0 : eye_fog + corridor.fog_length(leg));
         const Rgbf reflected = intensity_ * (surface.material.color / pi).as<float>();
         const RgbLanes sample = where(open, through * reflected * (cosine * falloff / (r * r)));
         if (c.block.add(sample, threshold_)) [[unlikely]] {
@@ -138,11 +167,22 @@ public:
         }
     }
 
+    std::uint64_t tracked = 0;
+
 private:
+    RgbLanes track(const Connection& c, Lanes distance, const Leg& leg, bool scatters, Mask open) {
+        const std::array legs{Leg{c.ray.origin, c.ray.direction, distance}, leg};
+        tracked += count(open);
+        return through_grid(stage_, {legs, scatters}, open, c.block, derive(stream_, c.pass));
+    }
+
     const Stage& stage_;
-    bool is_quad_;
+    bool has_surface_;
+    float radius_;  // of a sphere light
     Vec3f corner_, u_, v_, normal_;
     Rgbf intensity_;
+    Spot spot_;
+    std::uint64_t stream_;  // for tracking
     Sink& sink_;
     float threshold_;
 };

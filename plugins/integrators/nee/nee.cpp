@@ -1,5 +1,6 @@
 // Direct light: connects points on each camera ray, and its first surface, to a point on a light.
 // Distances in the fog mix equiangular and free-flight sampling.
+#include <coarea/kit/reach.hpp>
 #include <coarea/kit/sobol.hpp>
 
 #include "connections.hpp"
@@ -42,12 +43,32 @@ std::vector<Plan> plan_lights(const Task& task) {
 
 class Nee final : public Integrator {
 public:
-    Coverage covers() const override { return unbiased("L (V|D) E", basic_scenes).or_any_subset(); }
+    Coverage covers() const override {
+        return unbiased("L (V|D) E", staged_scenes).or_any_subset();
+    }
+    PathSet reach(const Scene& scene, const PathSet& declared) const override {
+        // Unnamed surfaces share one event, so one that lanes cannot shade rules out the others.
+        std::set<Symbol> unshaded;
+        const bool in_odd_glass =
+            scene.camera().position.in_glass() && (scene.features().contains("overlapping glass") ||
+                                                   scene.features().contains("media in shapes"));
+        for (const Surface& surface : scene.surfaces()) {
+            const Material& material = surface.material;
+            if (material.is_specular() || material.is_black()) continue;
+            if (in_odd_glass || surface.mesh() || material.texture ||
+                material.type != Material::Type::diffuse) {
+                unshaded.insert(surface.reflection);
+            }
+        }
+        return staged_paths(scene, without(declared, unshaded),
+                            [](const Light& light) { return !light.is_distant() && !light.mesh; });
+    }
     std::unique_ptr<Job> start(const Task& task) const override;
 
     Counter rays{this, "rays", 1, "Camera rays."};
     Counter connections{this, "connections", 1.2, "Connections to a light."};
     Counter shadow_tests{this, "shadow_tests", 0.2, "Tests of a connection against a shape."};
+    Counter tracked{this, "tracked", 450, "Connections that are tracked through a grid."};
 };
 
 struct NeeJob final : Job {
@@ -153,7 +174,7 @@ private:
         const bool fog = plan.fog && TileView::sees_fog(stage, pixels);
         if (!fog && lit.empty()) return;
 
-        Connector connector(stage, light, plan.period, sink);
+        Connector connector(stage, light, plan.period, derive(stream_, ~index), sink);
         std::uint64_t connections = 0, tests = 0;
         for (PixelBlock& block : blocks) {
             std::array<LaneShift, dimensions> shifts;
@@ -165,7 +186,10 @@ private:
                 const Connection c{block, pass,
                                    view.ray(block.x + u(pixel_x), block.y + u(pixel_y)),
                                    connector.point(u(light_u), u(light_v))};
-                const Lanes depth = view.depth(c.ray);
+                Lanes depth = view.depth(c.ray);
+                if (view.sees_meshes()) [[unlikely]] {
+                    depth = view.depth_with_meshes(c.ray, depth);
+                }
                 const Span<Lanes> span = view.fog(c.ray, depth);
                 if (fog && connector.in_fog(c, span, to_fog, u(along_ray))) {
                     connections += Connector::equiangular_samples + 1;
@@ -184,6 +208,7 @@ private:
         }
         sink.count(job_.owner.rays, blocks.size() * samples_[index].size() * lane_count);
         sink.count(job_.owner.connections, connections * lane_count);
+        sink.count(job_.owner.tracked, connector.tracked);
         sink.count(job_.owner.shadow_tests, tests * lane_count);
     }
 

@@ -7,10 +7,7 @@
 namespace coarea {
 namespace {
 
-class PhotonSphere final : public SheetIntegrator<Shells> {
-public:
-    Coverage covers() const override { return sheets_over("L V S* E"); }
-};
+class PhotonSphere final : public DirectSheetIntegrator<Shells> {};
 
 }  // namespace
 }  // namespace coarea

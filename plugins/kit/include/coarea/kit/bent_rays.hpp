@@ -4,6 +4,7 @@
 #include <coarea/kit/eye_paths.hpp>
 #include <coarea/kit/pixel_block.hpp>
 #include <coarea/kit/sobol.hpp>
+#include <coarea/kit/specular.hpp>
 #include <coarea/kit/tile_view.hpp>
 
 #include <bit>
@@ -23,12 +24,17 @@ public:
         const EyePaths* paths = nullptr;
     };
 
-    static bool start_in(const Scene& scene, const TileView& view) {
-        const auto specular = [&](const auto& each) {
-            return scene.surfaces()[each.surface].material.is_specular();
+    static bool start_in(const Scene& scene, const TileView& view, const Hull& rays) {
+        const auto bends = [&](const auto& each) {
+            return may_bend(scene.surfaces()[each.surface]);
         };
-        return std::ranges::any_of(view.visible().balls, specular) ||
-               std::ranges::any_of(view.visible().flats, specular);
+        const auto mesh_bends = [&](int index) {
+            const Surface& surface = scene.surfaces()[index];
+            return may_bend(surface) && rays.may_meet(surface.shape);
+        };
+        return std::ranges::any_of(view.visible().balls, bends) ||
+               std::ranges::any_of(view.visible().flats, bends) ||
+               std::ranges::any_of(scene.meshes().surfaces, mesh_bends);
     }
 
     BentRays(const Stage& stage, const PathSet& paths, const PathSet& backward,

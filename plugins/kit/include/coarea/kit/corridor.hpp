@@ -4,6 +4,8 @@
 #include <coarea/kit/lanes.hpp>
 #include <coarea/kit/stage.hpp>
 
+#include <bit>
+
 namespace coarea {
 
 struct Leg {
@@ -11,6 +13,31 @@ struct Leg {
     Lanes length;
 };
 
+// The lanes whose leg enters a box of the meshes.
+inline Mask near_meshes(const Obstacles& obstacles, const Leg& leg) {
+    Mask near = !all_lanes();
+    for (const BoxOf<float>& box : obstacles.meshes) {
+        near = near || box.clip(leg.origin, leg.direction, {0, leg.length}).length() > 0;
+    }
+    return near;
+}
+
+// Those of the `active` lanes whose leg, between these two surfaces, meets no mesh.
+[[gnu::noinline]] inline Mask past_meshes(const Stage& stage, const Obstacles& obstacles, Leg leg,
+                                          Mask active, int from, int to) {
+    const Vec3Lanes end = leg.origin + leg.direction * leg.length;
+    unsigned blocked = 0;
+    for (unsigned rest = bits(active && near_meshes(obstacles, leg)); rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        if (stage.mesh_between({lane_of(leg.origin, lane), from}, {lane_of(end, lane), to})) {
+            blocked |= 1U << lane;
+        }
+    }
+    if (blocked == 0) return active;
+    return active && Lanes::from([&](int lane) { return blocked >> lane & 1; }) == 0;
+}
+
+// Of a length of fog without a grid.
 inline RgbLanes transmittance(const Stage& stage, Lanes distance) {
     COAREA_PART("lane transmittance");
     const Lanes red = exp(distance * -stage.sigma_t.r);
@@ -31,7 +58,10 @@ public:
           ends_(ends),
           obstacles_(stage.obstacles(hull, ends.from, ends.to, ends.may_leave_inward)),
           clips_(ends.outside_fog && stage.bounds),
-          is_clear_(obstacles_.size() == 0) {}
+          is_clear_(obstacles_.size() == 0 && obstacles_.meshes.empty()),
+          // Among overlapping glass the scene must be told which piece a leg starts in.
+          by_hierarchy_(obstacles_.size() > most_in_lanes &&
+                        !stage.scene.features().contains("overlapping glass")) {}
 
     bool is_clear() const { return is_clear_; }
     bool is_all_fog() const { return !clips_; }
@@ -40,7 +70,7 @@ public:
     // Those of the `active` lanes whose leg meets no surface.
     Mask open(const Leg& leg, Mask active) const {
         COAREA_PART("corridor");
-        if (obstacles_.size() > most_in_lanes) return open_by_hierarchy(leg, active);
+        if (by_hierarchy_) return open_by_hierarchy(leg, active);
         Lanes reached = leg.length;
         for (const auto& ball : obstacles_.balls) {
             reached = ball.shape.distance(leg.origin, leg.direction, reached, ball.leaving);
@@ -49,7 +79,11 @@ public:
         for (const auto& flat : obstacles_.flats) {
             reached = min(reached, flat.shape.distance(leg.origin, leg.direction, leg.length));
         }
-        return active && reached >= leg.length;
+        active = active && reached >= leg.length;
+        if (obstacles_.meshes.empty()) [[likely]] {
+            return active;
+        }
+        return past_meshes(*stage_, obstacles_, leg, active, ends_.from, ends_.to);
     }
 
     Lanes fog_length(const Leg& leg) const {
@@ -74,7 +108,7 @@ private:
     const Stage* stage_;
     Ends ends_;
     Obstacles obstacles_;
-    bool clips_, is_clear_;
+    bool clips_, is_clear_, by_hierarchy_;
 };
 
 }  // namespace coarea

@@ -11,11 +11,11 @@ public:
     struct Segment {
         Ray ray;
         std::optional<Hit> hit;
-        Span<double> fog;
-        Rgb weight;      // at the ray's origin, for radiance
-        bool dispersed;  // if so, the caller applies the wavelength's weight, once per path
-        Symbol event;    // at the ray's origin
-        int parent;      // the piece before it, or -1 for the camera ray
+        Span<double> fog;  // in the scene's own medium
+        Rgb weight;        // at the ray's origin, for radiance
+        bool dispersed;    // if so, the caller applies the wavelength's weight, once per path
+        Symbol event;      // at the ray's origin
+        int parent;        // the piece before it, or -1 for the camera ray
         std::int64_t depth;
     };
 

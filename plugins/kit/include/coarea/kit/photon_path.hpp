@@ -9,7 +9,7 @@ namespace coarea {
 struct PhotonSegment {
     Ray ray;
     std::optional<Hit> hit;
-    Span<double> fog;      // all of it before the hit, whether or not the path scatters sooner
+    Span<double> fog;      // the scene's own medium, up to the hit, even if it scatters sooner
     Rgb power;             // at the ray's origin, over the path's density so far
     PathSet::State state;  // after the event at the ray's origin
     bool dispersed;        // if so, the caller applies the wavelength's weight, once per path
@@ -24,16 +24,23 @@ public:
     std::vector<PhotonSegment> trace(Sampler& sampler, const Wavelength& wavelength) const;
 
 private:
-    // Draws one light's directions: evenly in the cones of its targets, or as the light emits.
+    // Draws one light's rays: evenly over its targets, or as the light emits.
     class Aim {
     public:
+        struct Shot {
+            Ray ray;
+            Rgb power;  // over the density
+        };
+
         Aim(const Scene& scene, const Light& light, const PathSet& paths);
         double useful_power() const;  // roughly
-        Vec3 sample(const Vec3& origin, double u, double turn) const;
-        double density(const Vec3& origin, const Vec3& direction) const;  // per steradian
+        Shot shoot(double u, Sampler& sampler) const;
 
     private:
+        Shot shoot_from_afar(double u, Sampler& sampler) const;
+        Vec3 toward_target(const Vec3& origin, double u, double turn) const;
         double solid_angle(const Vec3& origin) const;  // the sum of the targets'
+        double cross_section() const;                  // the same
 
         const Light* light_;
         std::vector<Sphere> targets_;

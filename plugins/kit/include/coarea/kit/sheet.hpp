@@ -9,6 +9,9 @@
 //                                                calls visit(crossing) for each root
 //   Arrival arrive(const Crossing&, const CameraRay&, Mask active) const;
 //
+// To cross a grid, a sheet with legs before its last takes a fourth argument, `LegList*`, in
+// arrive(), and lists them there unless it is null.
+//
 // RevolvedSheet and PlaneSheet provide most of this.
 #pragma once
 
@@ -42,6 +45,8 @@ struct Arrival {
     Lanes weight = 1;  // what varies over the sheet besides transmittance
     Lanes fog_length = 0;
 };
+
+using LegList = std::vector<Leg>;
 
 // Where last legs start: on a light or a ball.
 struct Source {

@@ -5,6 +5,7 @@
 #include <coarea/kit/fold.hpp>
 #include <coarea/kit/pixel_block.hpp>
 #include <coarea/kit/sheet.hpp>
+#include <coarea/kit/tracking.hpp>
 
 #include <bit>
 #include <map>
@@ -40,6 +41,8 @@ public:
           hull_(stage_.scene.camera(), pixels),
           view_(stage_, pixels),
           sees_fog_(TileView::sees_fog(stage_, pixels)),
+          by_lane_(stage_.has_grid || view_.sees_meshes()),
+          tracking_(derive(stream, 4)),
           blocks_(PixelBlock::covering(pixels)),
           last_legs_(settings.sources.size() + 1),
           sink_(sink),
@@ -63,7 +66,7 @@ public:
         };
         step_x_ = step(view_.step_x());
         step_y_ = step(view_.step_y());
-        if (settings.backward && BentRays::start_in(stage_.scene, view_)) {
+        if (settings.backward && BentRays::start_in(stage_.scene, view_, hull_)) {
             bent_.emplace(stage_, settings.paths, *settings.backward, blocks_, derive(stream, 3));
         }
     }
@@ -89,7 +92,7 @@ public:
         for (const PixelBlock& block : blocks_) block.flush(sink_);
     }
 
-    std::uint64_t candidates = 0, fold_samples = 0, hits = 0;
+    std::uint64_t candidates = 0, fold_samples = 0, hits = 0, tracked = 0;
     std::uint64_t bent_rays() const { return bent_ ? bent_->traced() : 0; }
 
 private:
@@ -272,8 +275,7 @@ private:
             valid = arrival.open;
             Lanes in_fog = at.travel;
             if (!leg.is_clear() || !leg.is_all_fog()) {
-                const Leg last{ray.origin + ray.direction * at.distance - at.direction * at.travel,
-                               at.direction, at.travel};
+                const Leg last = last_leg_to(at, ray);
                 valid = leg.open(last, valid);
                 in_fog = leg.fog_length(last);
             }
@@ -284,6 +286,9 @@ private:
             }
             RgbLanes through =
                 transmittance(stage_, arrival.fog_length + in_fog + (at.distance - fog.near));
+            if (by_lane_) [[unlikely]] {
+                through = finish_by_lane(drawn, block, at, ray, valid, through, !eye_weight);
+            }
             if (eye_weight) through *= *eye_weight;
             const RgbLanes sample = where(valid, through * drawn.color * weight);
             if (block.add(sample, threshold_)) [[unlikely]] {
@@ -299,12 +304,36 @@ private:
         });
     }
 
+    // What lanes cannot do together: the meshes before the camera, and a grid.
+    template <class Sheet, class At>
+    [[gnu::noinline]] RgbLanes finish_by_lane(const Drawn<Sheet>& drawn, const PixelBlock& block,
+                                              At at, CameraRay ray, Mask valid, RgbLanes through,
+                                              bool straight) {
+        const Leg sightline{ray.origin, ray.direction, at.distance};
+        if (straight && view_.sees_meshes()) valid = view_.unhidden(sightline, valid);
+        if (!stage_.has_grid || !any(valid)) return where(valid, through);
+        legs_.assign({sightline, last_leg_to(at, ray)});
+        if constexpr (requires { drawn.sheet.arrive(at, ray, valid, &legs_); }) {
+            drawn.sheet.arrive(at, ray, valid, &legs_);
+        }
+        tracked += count(valid);
+        return through_grid(stage_, {legs_, true}, valid, block,
+                            derive(tracking_, drawn.draw.number));
+    }
+
+    static Leg last_leg_to(const Crossing& at, const CameraRay& ray) {
+        return {ray.origin + ray.direction * at.distance - at.direction * at.travel, at.direction,
+                at.travel};
+    }
+
     const Stage& stage_;
     GatherSettings settings_;
     Rect pixels_;
     Hull hull_;
     TileView view_;
-    bool sees_fog_;
+    bool sees_fog_, by_lane_;
+    std::uint64_t tracking_;  // a stream
+    LegList legs_;
     std::vector<PixelBlock> blocks_;
     std::vector<std::array<LaneShift, 2>> shifts_;  // of each block's position in its pixels
     std::vector<Line> centres_;                     // of the blocks, one per lane

@@ -9,6 +9,7 @@
 //   Lanes rate(const DirectPath&) const;  if it covers L V E: see MixableJob
 #pragma once
 
+#include <coarea/kit/reach.hpp>
 #include <coarea/kit/sheet_gather.hpp>
 #include <coarea/kit/sheet_parameters.hpp>
 
@@ -112,6 +113,7 @@ private:
             sink.count(owner.candidates, gather.candidates);
             sink.count(owner.fold_samples, gather.fold_samples);
             sink.count(owner.hits, gather.hits);
+            sink.count(owner.tracked, gather.tracked);
             sink.count(owner.bent_rays, gather.bent_rays());
         }
 
@@ -172,6 +174,16 @@ class SheetIntegrator : public SheetParameters {
 public:
     std::unique_ptr<Job> start(const Task& task) const override {
         return std::make_unique<SheetJob<Family>>(*this, task);
+    }
+};
+
+// For a DirectFamily, whose sheets have no leg but their last.
+template <class Family>
+class DirectSheetIntegrator : public SheetIntegrator<Family> {
+public:
+    Coverage covers() const override { return this->sheets_over("L V S* E", staged_scenes); }
+    PathSet reach(const Scene& scene, const PathSet& declared) const override {
+        return staged_paths(scene, declared, is_point_or_quad);
     }
 };
 

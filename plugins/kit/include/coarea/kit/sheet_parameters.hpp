@@ -33,11 +33,13 @@ public:
     Counter candidates{this, "candidates", 1.5, "Rays tested against a sheet."};
     Counter fold_samples{this, "fold_samples", 4, "Rays warped across a fold."};
     Counter hits{this, "hits", 1, "Crossings of a sheet and a ray in the fog."};
+    Counter tracked{this, "tracked", 550, "Crossings whose path is tracked through a grid."};
     Counter bent_rays{this, "bent_rays", 80, "Camera rays followed through glass and mirrors."};
 
 protected:
-    Coverage sheets_over(std::string paths) const {
-        return {std::move(paths), basic_scenes, cutoff() > 0 ? Bias::biased : Bias::unbiased, true};
+    Coverage sheets_over(std::string paths, Features features = basic_scenes) const {
+        return {std::move(paths), std::move(features), cutoff() > 0 ? Bias::biased : Bias::unbiased,
+                true};
     }
 };
 

@@ -1,4 +1,4 @@
-// The ways on from a mirror or a glass surface. They are the same from the light and from the eye.
+// The ways on from a mirror or a glass surface.
 #pragma once
 
 #include <coarea/scene/scene.hpp>
@@ -12,23 +12,25 @@ struct SpecularBranch {
     double eta = 1;  // the index beyond over the index before
 };
 
-inline std::array<SpecularBranch, 2> specular_branches(const Hit& hit, const Vec3& travel,
-                                                       const Wavelength& wavelength) {
-    COAREA_PART("specular branches");
-    const Surface& surface = *hit.surface;
-    const Ray reflected{hit.position, reflect(travel, hit.normal)};
-    if (!surface.material.is_glass())
-        return {{{reflected, surface.material.color, surface.reflection}}};
+// Rough glass is smooth where it meets other glass of the same index.
+inline bool may_bend(const Surface& surface) {
+    const Material& material = surface.material;
+    return material.is_specular() ||
+           (material.is_glass() && (surface.overlaps || material.ior == 1));
+}
 
-    const double ior = surface.material.ior_at(wavelength);
-    const bool entering = !hit.position.in_glass();
-    const double eta = entering ? ior : 1 / ior;
-    const Fresnel fresnel = Fresnel::at(abs(dot(travel, hit.normal)), eta);
-    Ray refracted{hit.position, refract(travel, entering ? hit.normal : -hit.normal, eta,
-                                        fresnel.cos_transmitted)};
-    refracted.origin.glass = hit.beyond;
-    return {{{reflected, Rgb::grey(fresnel.reflectance), surface.reflection},
-             {refracted, Rgb::grey(1 - fresnel.reflectance), surface.refraction, eta}}};
+// `bsdf` is the scene's at that hit, and is smooth.
+inline std::array<SpecularBranch, 2> specular_branches(const Hit& hit, Bsdf bsdf) {
+    COAREA_PART("specular branches");
+    const auto branch = [&](bool crosses) -> SpecularBranch {
+        bsdf.least_chance = bsdf.most_chance = crosses ? 0 : 1;
+        const Bsdf::Sample sample = bsdf.sample(0.5, 0.5, 0.5);
+        return {{hit.leaving(crosses), sample.direction},
+                sample.weight,
+                hit.surface->event(bsdf, crosses),
+                crosses ? bsdf.eta : 1};
+    };
+    return {branch(false), bsdf.glass ? branch(true) : SpecularBranch{}};
 }
 
 // The chance that a path of some strength goes on. Beyond a great depth it also falls as

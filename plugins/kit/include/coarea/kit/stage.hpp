@@ -19,9 +19,10 @@ struct Obstacles {
         int surface;
     };
     std::vector<Ball> balls;
-    std::vector<Flat> flats;  // in the scene's order
+    std::vector<Flat> flats;           // in the scene's order
+    std::vector<BoxOf<float>> meshes;  // a few boxes that hold them
 
-    std::size_t size() const { return balls.size() + flats.size(); }
+    std::size_t size() const { return balls.size() + flats.size(); }  // without the meshes
 };
 
 struct Stage {
@@ -34,14 +35,21 @@ struct Stage {
     Obstacles obstacles(const Hull& hull, int from, int to, bool may_leave_inward) const;
     // Whether the shape may reach outside the fog's bounds.
     bool sticks_out(const Shape& shape) const {
-        return scene.medium().bounds && !encloses(*scene.medium().bounds, bounding_box(shape));
+        return fog_box && !encloses(*fog_box, bounding_box(shape));
     }
 
+    // The distance to the first mesh, or `limit`. One that is flush with the limit is not met.
+    float mesh_distance(const Vec3& origin, const Vec3& direction, float limit) const;
+    // Whether a mesh is between two points on the stage, each of which may be on a surface.
+    bool mesh_between(const Point& from, const Point& to) const;
+
     const Scene& scene;
-    Rgbf sigma_s, sigma_t;
+    Rgbf sigma_s, sigma_t;  // at density 1
     float g;
-    bool grey;  // extinction is the same in every channel
-    std::optional<BoxOf<float>> bounds;
+    bool grey;      // extinction is the same in every channel
+    bool has_grid;  // so transmittance comes from through_grid(), and not from a length of fog
+    std::optional<Box> fog_box;          // the medium's bounds, cut to its grid's
+    std::optional<BoxOf<float>> bounds;  // that, on the stage
 };
 
 }  // namespace coarea

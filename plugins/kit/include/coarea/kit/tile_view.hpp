@@ -44,7 +44,7 @@ public:
         return ray;
     }
 
-    // To the first surface, or infinity.
+    // To the first surface that is no mesh, or infinity.
     Lanes depth(const CameraRay& ray) const {
         Lanes nearest = infinity;
         for (const auto& ball : visible_.balls) {
@@ -56,6 +56,20 @@ public:
         return nearest;
     }
 
+    // Meshes cost a ray for each lane, so a kernel asks about them last, in one of these two ways.
+    bool sees_meshes() const { return !visible_.meshes.empty(); }
+    [[gnu::noinline]] Lanes depth_with_meshes(CameraRay ray, Lanes limit) const {
+        const unsigned near = bits(near_meshes(visible_, {ray.origin, ray.direction, limit}));
+        return Lanes::from([&](int lane) {
+            if ((near >> lane & 1) == 0) return limit[lane];
+            return stage_.mesh_distance(lane_of(ray.origin, lane), lane_of(ray.direction, lane),
+                                        limit[lane]);
+        });
+    }
+    Mask unhidden(const Leg& sightline, Mask active) const {
+        return past_meshes(stage_, visible_, sightline, active, no_surface, no_surface);
+    }
+
     Span<Lanes> fog(const CameraRay& ray, Lanes depth) const {
         if (camera_.position.in_glass()) return {};
         if (!stage_.bounds) return {0, depth};
@@ -64,8 +78,7 @@ public:
 
     // Whether any of the tile's rays can reach the fog.
     static bool sees_fog(const Stage& stage, const Rect& pixels) {
-        const auto& bounds = stage.scene.medium().bounds;
-        return !bounds || Hull(stage.scene.camera(), pixels).may_meet(*bounds);
+        return !stage.fog_box || Hull(stage.scene.camera(), pixels).may_meet(*stage.fog_box);
     }
 
 private:
