@@ -35,7 +35,7 @@ public:
         give(all, {"hourglass"});
         give(scene_.paths("A E"), {"walk"});
         give(ends_sharp, {"walk"});
-        give(all - ends_sharp - caustics, {"light", "walk", "planes"});
+        give(all - ends_sharp - caustics, {"light", "walk"});
         // One light tracer can follow its paths into both parts.
         const auto shares = std::ranges::find(members_, "light",
                                               [](const Member& m) { return m.integrator->name(); });

@@ -24,7 +24,28 @@ public:
 
 struct LightJob final : Job {
     LightJob(const LightTracer& integrator, const Task& task)
-        : owner(integrator), setting(task.scene, task.paths) {}
+        : owner(integrator), setting(task.scene, task.paths) {
+        const bool sees_fog = !(task.paths & task.scene.paths("L .* V E")).empty();
+        if (sees_fog && setting.wide.media.in_lanes() && !setting.emitters.empty()) survey();
+    }
+
+    void survey() {
+        const Rect frame = setting.wide.scene.camera().frame();
+        const auto waves = std::clamp<std::int64_t>(frame.area() / (8 * PathNumbers::slots), 1, 16);
+        Sink sink(frame, std::numeric_limits<float>::max());
+        Splats splats(sink, frame, false);
+        const PathNumbers numbers(0x737572766579);  // fixed, so that all seeds share the picture
+        Tracer tracer(setting, numbers, 1 / static_cast<float>(waves * PathNumbers::slots), splats,
+                      sink);
+        try {
+            for (int wave = 0; wave < waves; ++wave) tracer.trace(wave, 0, PathNumbers::slots);
+        } catch (const NonFiniteSample&) {
+            return;  // these paths cannot be replayed; the render's can
+        }
+        splats.flush();
+        setting.brightness = {sink.entries(), frame};
+    }
+
     std::unique_ptr<Batch> prepare(const Passes& passes) const override;
 
     const LightTracer& owner;

@@ -10,16 +10,15 @@ class SeenSegment {
 public:
     SeenSegment(const WideScene& wide, const FogRay& ray, const Vec3Lanes& lens, bool by_angles)
         : span_(in_frame(wide.optics, ray.origin - wide.eye, ray.direction, lens, ray.span)),
-          flight_(wide.media.typical_extinction(ray), span_.length()),
-          by_angles_(by_angles) {
+          sigma_(wide.media.typical_extinction(ray)),
+          flight_(sigma_, span_.length()) {
         if (!by_angles) return;
         const Vec3Lanes to_eye = wide.eye + lens - (ray.origin + ray.direction * span_.near);
         squared_ = dot(to_eye, to_eye);
         closest_ = dot(to_eye, ray.direction);
         miss_ = length(cross(to_eye, ray.direction));
         angle_ = atan2(miss_, squared_ / span_.length() - closest_);
-        const Lanes thickness =
-            wide.media.typical_extinction(ray) * min(span_.length(), sqrt(squared_));
+        const Lanes thickness = sigma_ * min(span_.length(), sqrt(squared_));
         share_ = select(miss_ > 0 && angle_ > 0, 4 / (4 + square(thickness)), 0);
     }
 
@@ -29,9 +28,8 @@ public:
         Lanes distance, density;  // from the ray's origin, and per length
     };
     Sample sample(Lanes u) const {
-        if (!by_angles_) {
-            const Lanes step = flight_.sample(u);
-            return {span_.near + step, flight_.density(step)};
+        if (!any(share_ > 0)) {
+            return {span_.near + flight_.sample(u), flight_.peak() - sigma_ * u};
         }
         const auto [cosine, sine] = on_circle(angle_ * u / (share_ * (2 * pi)));
         const Lanes step =
@@ -65,8 +63,8 @@ private:
     }
 
     Span<Lanes> span_;
+    Lanes sigma_;
     FreeFlight<Lanes> flight_;
-    bool by_angles_;
     Lanes squared_, closest_, miss_, angle_, share_;
 };
 

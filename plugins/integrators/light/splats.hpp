@@ -33,7 +33,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t run = 512;
+    static constexpr std::size_t run = 128;
     // The channels, and a count: a sum is handed over before a float's rounding can bias it.
     using Sum = std::array<float, 4>;
     static constexpr float most_terms = 1024;
@@ -45,6 +45,9 @@ private:
 
     // In a loop of its own, so that many cache misses overlap.
     [[gnu::noinline]] void drain() {
+        for (std::size_t i = 0; i < waiting_ && !sums_.empty(); ++i) {
+            __builtin_prefetch(&sums_[static_cast<int>(y_[i]) * width_ + static_cast<int>(x_[i])]);
+        }
         for (std::size_t i = 0; i < waiting_; ++i) {
             const Pixel pixel{static_cast<int>(x_[i]), static_cast<int>(y_[i])};
             Sum term{values_[0][i], values_[1][i], values_[2][i], 1};

@@ -4,6 +4,7 @@
 
 #include <coarea/kit/wide/wave.hpp>
 
+#include "brightness.hpp"
 #include "emitters.hpp"
 #include "path_numbers.hpp"
 #include "segment.hpp"
@@ -49,6 +50,7 @@ struct Setting {
     // Fog is seen from points that are placed on the segments within about this distance of the
     // eye, and beyond it from the paths' own collisions.
     float near_eye = HUGE_VALF;
+    Brightness brightness;
 };
 
 class Tracer {
@@ -64,7 +66,7 @@ public:
           sink_(sink) {}
 
     // The paths in slots `first` to `end` of one wave.
-    [[gnu::flatten]] void trace(std::uint64_t wave, int first, int end) {
+    [[gnu::noinline, gnu::flatten]] void trace(std::uint64_t wave, int first, int end) {
         wave_number_ = wave;
         std::int64_t dimension = 0;
         const auto next = [&] { return numbers_.stratified(wave, dimension++); };
@@ -92,7 +94,8 @@ public:
                 polar_ = next();
                 turn_ = next();
             }
-            roulette_ = plain(5 + depth_);
+            roulette_ = plain(5 + 2 * depth_);
+            thinning_ = plain(6 + 2 * depth_);
             seed_ = roulette_.seed;
             work.segments += wave_.size();
             wave_.advance([this](Path& path, Mask alive) { return step(path, alive); });
@@ -128,14 +131,14 @@ private:
     }
 
     void start(Lanes slot, Mask active, const Coordinate& s, const Coordinate& t) {
-        Path path{.power = weight_, .slot = slot};
+        Path path{.slot = slot};
         Lanes u = draw(polar_, path);
         const Source source = setting_.emitters.pick(u, draw(s, path), draw(t, path), seeds(path));
         path.state = source.state;
-        connect(path, source.position,
+        connect(source.position, lens(path), seeds(path),
                 active && setting_.ends[source.state] > 0 && setting_.emitters.has_surface(source),
-                1, [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
-                    return source.intensity * max(dot(source.axis, to_eye), 0);
+                [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
+                    return source.intensity * (max(dot(source.axis, to_eye), 0) * weight_);
                 });
         active = active && setting_.emitters.emits_rays(source);
         if (!any(active)) return;
@@ -151,46 +154,97 @@ private:
     // `scattered(direction, from)` is the intensity that leaves toward the eye. It may move `from`
     // off its surface.
     template <class Scattered>
-    void connect(const Path& path, WidePoint from, Mask active, int label,
+    void connect(WidePoint from, const Vec3Lanes& offset, const LaneSeeds& seeds, Mask active,
                  const Scattered& scattered) {
         if (!any(active)) return;
-        const Vec3Lanes offset = lens(path);
         const auto seen = wide_.optics.project(from - wide_.eye, offset);
         active = active && seen.in_frame;
         if (!any(active)) return;
         WidePoint eye = wide_.eye;
         static_cast<Vec3Lanes&>(eye) =
             wide_.optics.orthographic ? from + seen.direction * seen.distance : eye + offset;
-        RgbLanes value = scattered(seen.direction, from) * (seen.importance * path.power);
+        RgbLanes value = scattered(seen.direction, from) * seen.importance;
         active = active && !(value.sum() == 0);
         if (!any(active)) return;
-        value = wide_.transmit(value, from, eye, seen.direction, seen.distance, active, seeds(path),
-                               label, work);
+        value =
+            wide_.transmit(value, from, eye, seen.direction, seen.distance, active, seeds, 1, work);
         splats_.add(seen.x, seen.y, value, active);
-        if (sink_.tracing()) tell(path.slot, from, seen.x, seen.y, value, active);
+        if (sink_.tracing()) tell(seeds.minor, from, seen.x, seen.y, value, active);
     }
 
-    void connect_segment(const Path& path, const FogRay& ray, Mask active, Mask collides) {
+    // A segment, as far as it can be seen, with what its points need of their path.
+    struct Beam {
+        FogRay ray;
+        SeenSegment segment;
+        RgbLanes power;
+        Vec3Lanes lens;
+        Lanes slot, collides;
+    };
+
+    // How many points each segment deserves: enough that all add alike to their pixels' noise.
+    Lanes points_for(const Beam& beam) const {
+        const Brightness& brightness = setting_.brightness;
+        if (!brightness.known() || !wide_.media.in_lanes()) return select(beam.collides > 0, 1, 4);
+        constexpr float per_pixel = 12, fewest = 0.25F, most = 256;
+        const auto [distance, density] = beam.segment.sample(0.5);
+        const WidePoint at{beam.ray.origin + beam.ray.direction * distance, 0,
+                           beam.ray.origin.glass};
+        const auto seen = wide_.optics.project(at - wide_.eye, beam.lens);
+        const auto [sigma_s, g] = wide_.media.at(beam.ray, distance, all_lanes());
+        const Lanes in_fog = distance - beam.ray.span.near +
+                             wide_.media.along(at, seen.direction, seen.distance).span.length();
+        const Lanes value = (beam.power * sigma_s).mean() *
+                            exp(-wide_.media.typical_extinction(beam.ray) * in_fog) *
+                            henyey_greenstein(g, dot(beam.ray.direction, seen.direction)) *
+                            seen.importance / density;
+        const Lanes points = per_pixel * value * brightness.inverse_at(seen.x, seen.y);
+        return select(points > fewest, min(points, most), fewest);
+    }
+
+    void connect_segments(const Path& path, const FogRay& ray, Mask active, Mask collides) {
         if (setting_.near_eye == 0) active = active && !collides;
         active = active && ray.span.length() > 0;
         if (!any(active)) return;
-        const SeenSegment segment(wide_, ray, lens(path), setting_.by_angles);
-        active = active && segment.exists();
-        // Long paths have many segments to connect from; a short one must make the most of its few.
-        constexpr int most = 4;
-        const Lanes u = draw(along_, path), share = select(collides, 1, 1.0 / most);
-        for (int i = 0; i < most && any(active); ++i, active = active && !collides) {
-            const auto sample = segment.sample(min((u + i) * share, 1 - 0x1p-24));
-            const WidePoint at{ray.origin + ray.direction * sample.distance, 0, ray.origin.glass};
-            connect(path, at, active, 3 + i, [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
-                const auto [sigma_s, g] = wide_.media.at(ray, sample.distance, active);
-                const Lanes placed = select(collides, placed_share(at - wide_.eye), 1);
-                return path.throughput.weight * sigma_s *
-                       wide_.media.attenuation(ray, sample.distance, active && sigma_s.sum() > 0,
-                                               seeds(path), 7 + i) *
-                       (henyey_greenstein(g, dot(ray.direction, to_eye)) * share * placed /
-                        sample.density);
+        const Vec3Lanes offset = lens(path);
+        const Beam beams{ray,
+                         {wide_, ray, offset, setting_.by_angles},
+                         path.throughput.weight * path.power,
+                         offset,
+                         path.slot,
+                         select(collides, 1, 0)};
+        // A segment's points fill the lanes, so one that deserves fewer plays roulette.
+        const Lanes wanted = points_for(beams) * (1.0F / lane_count);
+        const Lanes rounds = max(floor(wanted + 0.5), 1), chance = min(wanted, 1) + 1 - 1;
+        const Lanes u = draw(along_, path);
+        for_each_lane(
+            active && beams.segment.exists() && draw(thinning_, path) < chance, [&](int i) {
+                connect_points(beams, i, whole(rounds, i), lane(u, i), 1 / lane(chance, i));
             });
+    }
+
+    [[gnu::noinline, gnu::flatten]] void connect_points(const Beam& beams, int i, int rounds,
+                                                        float u, float weight) {
+        const Beam beam = broadcast(beams, i);
+        const FogRay& ray = beam.ray;
+        const float share = 1 / static_cast<float>(rounds * lane_count);
+        for (int round = 0; round < rounds; ++round) {
+            const Lanes point = lane_numbers() + round * lane_count;
+            const LaneSeeds seeds{seed_, point + 1, beam.slot};
+            const auto sample = beam.segment.sample(min((point + u) * share, 1 - 0x1p-24));
+            const WidePoint at{ray.origin + ray.direction * sample.distance, 0, ray.origin.glass};
+            connect(at, beam.lens, seeds, all_lanes(),
+                    [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
+                        const auto [sigma_s, g] = wide_.media.at(ray, sample.distance, all_lanes());
+                        const Lanes placed =
+                            setting_.near_eye < HUGE_VALF
+                                ? select(beam.collides > 0, placed_share(at - wide_.eye), 1)
+                                : 1;
+                        return beam.power * sigma_s *
+                               wide_.media.attenuation(ray, sample.distance, sigma_s.sum() > 0,
+                                                       seeds, 3) *
+                               (henyey_greenstein(g, dot(ray.direction, to_eye)) *
+                                (share * weight) * placed / sample.density);
+                    });
         }
     }
 
@@ -203,7 +257,7 @@ private:
         if (!wide_.media.empty()) {
             const FogRay ray = wide_.media.along(path.origin, path.direction, hit.distance);
             const Mask collides = alive && setting_.continues[in_fog] > 0;
-            connect_segment(path, ray, alive && setting_.ends[in_fog] > 0, collides);
+            connect_segments(path, ray, alive && setting_.ends[in_fog] > 0, collides);
             vertex = wide_.fly(
                 ray, hit, collides || vertex.on_surface, collides, 3 * draw(channel_, path),
                 any(collides) ? draw(flight_, path) : Lanes(), path.throughput, seeds(path), work);
@@ -220,8 +274,8 @@ private:
                                              vertex.on_surface, true);
         const Mask seen_in_fog = setting_.near_eye < HUGE_VALF ? vertex.in_fog : no_lanes();
         connect(
-            path, vertex.hit.position,
-            (seen_in_fog || (vertex.on_surface && !bsdf.smooth)) && setting_.ends[reflected] > 0, 1,
+            vertex.hit.position, lens(path), seeds(path),
+            (seen_in_fog || (vertex.on_surface && !bsdf.smooth)) && setting_.ends[reflected] > 0,
             [&](const Vec3Lanes& to_eye, WidePoint& from) {
                 RgbLanes value = bsdf.evaluate(to_eye).value;
                 if (any(seen_in_fog)) {
@@ -231,7 +285,7 @@ private:
                                RgbLanes::grey(phase * (1 - placed_share(from - wide_.eye))), value);
                 }
                 from = wide_.surfaces.leave(vertex.hit, path.direction, to_eye);
-                return path.throughput.weight * value;
+                return path.throughput.weight * value * path.power;
             });
 
         Lanes refracted;
@@ -306,7 +360,7 @@ private:
     std::uint64_t wave_number_ = 0, seed_ = 0;
     std::int64_t depth_ = 0;
     Coordinate channel_{}, wavelength_{}, lens_u_{}, lens_turn_{}, along_{}, flight_{}, polar_{},
-        turn_{}, branch_{}, roulette_{};
+        turn_{}, branch_{}, roulette_{}, thinning_{};
     std::vector<std::string> stories_;  // each path's vertices so far, for --trace
 };
 

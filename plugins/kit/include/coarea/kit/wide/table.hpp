@@ -44,6 +44,17 @@ inline void set_lane(RgbLanes& c, int i, const Rgb& value) {
     for (int channel = 0; channel < 3; ++channel) set_lane(c[channel], i, value[channel]);
 }
 
+// One lane of a value that is made only of Lanes, in every lane.
+template <class Wide>
+Wide broadcast(const Wide& value, int i) {
+    Wide copy = value;
+    const auto* from = reinterpret_cast<const Lanes*>(&value);
+#pragma GCC unroll 32
+    for (std::size_t f = 0; f < sizeof(Wide) / sizeof(Lanes); ++f)
+        reinterpret_cast<Lanes*>(&copy)[f] = lane(from[f], i);
+    return copy;
+}
+
 // Moves the lanes of a mask to the front. Highway's Compress does that, but without AVX-512 it
 // builds its table anew for every vector.
 class Squeeze {
