@@ -12,6 +12,6 @@ list(FILTER commands EXCLUDE REGEX "_test\\.cpp$")
 add_executable(coarea ${commands})
 target_link_libraries(coarea PRIVATE coarea-host coarea::kit Boost::program_options)
 find_package(pugixml REQUIRED)
-target_link_libraries(coarea PRIVATE pugixml::pugixml yaml-cpp)
+target_link_libraries(coarea PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)
 
 coarea_add_test(host SOURCES ${tests} LIBRARIES coarea-host)

@@ -104,6 +104,15 @@ def test_an_environment_keeps_its_bearings(coarea, target, turn, column):
     np.testing.assert_allclose(film(coarea).mean(axis=(0, 1)), [column, 1, 0], atol=0.01)
 
 
+def test_an_environments_texels_are_blended_linearly(coarea):
+    write_pfm(coarea.folder / "sky.pfm", np.tile([0, 0, 1, 0], (3, 2, 1)).transpose(1, 2, 0))
+    light, = imported(coarea, tungsten(
+        primitive("infinite_sphere", {}, emission="sky.pfm")))["lights"]
+    row = read_pfm(coarea.folder / light["file"])[0, :, 0]
+    places = (np.arange(len(row)) + 0.5) / len(row) * 4
+    np.testing.assert_allclose(row, np.maximum(0, 1 - np.abs(places - 2.5)), atol=1e-6)
+
+
 def test_a_checker_starts_with_its_off_colour(coarea):
     checker = {"type": "checker", "res_u": 4, "res_v": 2, "on_color": 0.75, "off_color": 0.25}
     run_import(coarea, tungsten(
@@ -188,6 +197,19 @@ def test_the_filter_is_noted_and_odd_names_stay_text(coarea):
     shape, = yaml.safe_load(text)["shapes"]
     assert "Tungsten's tent" in text and shape["material"] == "null"
     assert shape["file"] in files(coarea)
+
+
+def test_json_gives_one_scene_however_it_is_saved(coarea):
+    scene = tungsten({**BULB, "name": "lamp\U0001f4a1"})
+    clean = imported(coarea, scene)
+    assert clean["lights"][0]["name"] == "lamp\U0001f4a1"
+    for text in (json.dumps(scene, separators=",:"),
+                 "\ufeff" + json.dumps(scene, indent=1, ensure_ascii=False).replace("\n", "\r\n")):
+        (coarea.folder / "other.json").write_bytes(text.encode())
+        coarea("import", "other.json", "-o", "other.yaml")
+        assert yaml.safe_load((coarea.folder / "other.yaml").read_bytes()) == clean
+    coarea.write("other.json", '{\n"camera": ')
+    assert "line 2" in coarea("import", "other.json", "-o", "other.yaml", status=2).stderr
 
 
 def test_meshes_split_by_bsdf_and_open_glass_joins_up(coarea):

@@ -143,6 +143,7 @@ void Conversion::finish() {
     for (const std::string& place : places) {
         fs::rename(drafts_ / fs::path(place).filename(), fs::weakly_canonical(place));
     }
+    fs::remove(drafts_);  // now, as a closed pipe below would end the program
     for (const std::string& note : notes_) fmt::print(stderr, "note: {}\n", note);
     fmt::print(stderr, "wrote {}\n", join(places));
 }

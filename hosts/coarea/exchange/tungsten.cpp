@@ -1,6 +1,8 @@
 // Tungsten's camera, integrator and primitives.
 #include "coarea/exchange/tungsten.hpp"
 
+#include <coarea/scene/material.hpp>
+
 #include <set>
 
 namespace coarea {
@@ -23,15 +25,16 @@ Node rotation_of(const Basis<double>& turn) {
                       {"degrees", 360 / pi * std::atan2(length(axis), q[0])}});
 }
 
-// Twice as fine, with each texel the mean over its patch of the picture's bilinear blend.
-Image refined(const Image& picture) {
-    Image fine = Image::black(2 * picture.width, 2 * picture.height);
-    const auto neighbour = [](int i, int size) { return (i / 2 + i % 2 * 2 - 1 + size) % size; };
+// Tungsten blends an environment's texels as we do a texture's. With an even factor the blend is
+// bilinear over each finer texel, whose middle therefore has its mean.
+Image refined(Image picture) {
+    const int factor = std::max(1, 512 / std::max(picture.width, picture.height) * 2);
+    Image fine = Image::black(factor * picture.width, factor * picture.height);
+    const Texture blend{std::move(picture)};
     for (int y = 0; y < fine.height; ++y) {
         for (int x = 0; x < fine.width; ++x) {
-            const int x2 = neighbour(x, picture.width), y2 = neighbour(y, picture.height);
-            fine.at(x, y) = picture.at(x / 2, y / 2) * 0.5625F + picture.at(x2, y2) * 0.0625F +
-                            (picture.at(x2, y / 2) + picture.at(x / 2, y2)) * 0.1875F;
+            fine.at(x, y) =
+                blend.at((x + 0.5) / fine.width, 1 - (y + 0.5) / fine.height).as<float>();
         }
     }
     return fine;
@@ -195,8 +198,7 @@ void Importer::read_environment(Primitive light, const Basis<double>& axes) {
         if (!is_orthogonal(axes) || dot(cross(axes.x, axes.y), axes.z) < 0) {
             conversion_.refuse(light.json, "an environment that is sheared or mirrored");
         }
-        Image picture = read_bitmap(texture, conversion_);
-        while (picture.width < 1024 && picture.height < 1024) picture = refined(picture);
+        const Image picture = refined(read_bitmap(texture, conversion_));
         conversion_.note(fmt::format("the environment's {} x {} texels are not blended",
                                      picture.width, picture.height));
         light.entry.set("file", conversion_.add_picture(light.label, picture));
@@ -368,7 +370,7 @@ void Importer::assemble(Node& scene) {
 }  // namespace tungsten
 
 Node import_tungsten(const std::string& file, Conversion& conversion) {
-    const Node json = load_yaml(file);  // JSON is YAML, and this reader keeps each value's line
+    const Node json = tungsten::load_json(file);
     if (!json.is_map() || !json.find("primitives") || !json.find("camera")) {
         throw Error("{}: this is not a Tungsten scene, which has primitives and a camera", file);
     }

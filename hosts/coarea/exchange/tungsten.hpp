@@ -11,6 +11,8 @@ Node import_tungsten(const std::string& file, Conversion& conversion);
 
 namespace tungsten {
 
+Node load_json(const std::string& file);
+
 // Values, as Tungsten reads them. One number stands for three.
 Vec3 vector_of(const Node& json);
 Rgb color_of(const Node& json);
@@ -50,7 +52,7 @@ public:
     std::int64_t max_bounces = 64;
 
 private:
-    const Node& look_up(const Node& reference, const char* list) const;
+    Node look_up(const Node& reference, const char* list) const;
     void convert(const Node& json, Bsdf& bsdf);
     void convert_glass(const Node& json, Bsdf& bsdf);
     Node albedo(const Node& json, Bsdf& bsdf);

@@ -6,15 +6,9 @@
 namespace coarea::tungsten {
 namespace {
 
-// The JSON reader keeps no types, so a file's name is whatever is not a number.
-bool names_file(const Node& texture) {
-    return !texture.is_list() && !texture.is_map() &&
-           texture.text().find_first_not_of("0123456789+-.eE") != std::string::npos;
-}
-
 std::string type_of(const Node& texture) {
     if (texture.is_map()) return texture.at("type").text();
-    return names_file(texture) ? "bitmap" : "constant";
+    return texture.kind() == Node::Kind::text ? "bitmap" : "constant";
 }
 
 // Tungsten decodes a byte by the power 2.2, and rounds down to a byte again.
@@ -82,7 +76,7 @@ Image read_bitmap(const Node& texture, Conversion& conversion) {
     return picture;
 }
 
-const Node& Library::look_up(const Node& reference, const char* list) const {
+Node Library::look_up(const Node& reference, const char* list) const {
     if (reference.is_map()) return reference;
     std::vector<std::string> names;
     if (const Node* entries = json_.find(list)) {
@@ -204,7 +198,7 @@ void Library::convert(const Node& json, Bsdf& bsdf) {
 
 std::string Library::medium(const Node& reference) {
     if (reference.is_null()) return "";
-    const Node& json = look_up(reference, "media");
+    const Node json = look_up(reference, "media");
     std::string& name = medium_names_[to_json(json)];
     if (!name.empty()) return name;
     name = fresh_name(json, [&](const std::string& tried) { return media_.find(tried); });

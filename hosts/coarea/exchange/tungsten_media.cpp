@@ -79,8 +79,8 @@ public:
                 each.role == Role::glass || (each.role == Role::forward && each.sets_media);
             if (holds && each.body->closed()) holders.push_back(&each);
         }
-        std::ranges::stable_sort(holders, {}, [](const Primitive* each) {
-            return std::pair{each->role != Role::glass, each->body->volume()};
+        std::ranges::sort(holders, {}, [](const Primitive* each) {
+            return std::tuple{each->role != Role::glass, each->body->volume(), each};
         });
     }
     const Primitive* holder_at(const Vec3& point, const Primitive* except = nullptr) const {

@@ -22,7 +22,7 @@ Basis<double> complete_axes(const Node& json, const Vec3& position) {
         given[axis] = true;
     }
     std::array order{2, 1, 0};
-    std::ranges::stable_partition(order, [&](int axis) { return given[axis]; });
+    std::ranges::sort(order, {}, [&](int axis) { return std::pair{!given[axis], -axis}; });
     Vec3 &a = axes[order[0]], &b = axes[order[1]], &c = axes[order[2]];
     if (length(a) == 0) json.fail("this transform's leading axis has no length");
     constexpr double degenerate = 1e-5;
