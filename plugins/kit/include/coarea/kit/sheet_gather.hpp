@@ -83,7 +83,12 @@ public:
     void add(const Sheet& sheet, const Draw& draw) {
         if (sees_fog_ && settings_.paths.completes(sheet.state, {Alphabet::eye}) &&
             sheet.may_cross(hull_)) {
-            add_straight(Drawn<Sheet>{sheet, draw, tint(sheet, draw, sheet.dispersed)});
+            const Rgbf color = tint(sheet, draw, sheet.dispersed);
+            if (by_lane_) {
+                add_straight(Drawn<Sheet, true>{sheet, draw, color});
+            } else {
+                add_straight_inlined(Drawn<Sheet, false>{sheet, draw, color});
+            }
         }
         if (bent_) add_bent(sheet, draw);
     }
@@ -96,7 +101,8 @@ public:
     std::uint64_t bent_rays() const { return bent_ ? bent_->traced() : 0; }
 
 private:
-    template <class Sheet>
+    // Even the test for work by lane slows the plainest loop, so only a `slow` one has it.
+    template <class Sheet, bool slow>
     struct Drawn {
         const Sheet& sheet;
         const Draw& draw;
@@ -121,7 +127,11 @@ private:
 
     // The rays that come straight from the camera.
     template <class Sheet>
-    [[gnu::flatten, gnu::noinline]] void add_straight(const Drawn<Sheet>& drawn) {
+    [[gnu::flatten, gnu::noinline]] void add_straight_inlined(const Drawn<Sheet, false>& drawn) {
+        add_straight(drawn);
+    }
+    template <class Sheet, bool slow>
+    void add_straight(const Drawn<Sheet, slow>& drawn) {
         const Sheet& sheet = drawn.sheet;
         const Corridor& leg = last_leg(sheet.source);
         const Slopes<typename Sheet::Seen> slopes{sheet.see(step_x_), sheet.see(step_y_)};
@@ -164,7 +174,7 @@ private:
     template <class Sheet>
     [[gnu::flatten, gnu::noinline]] void add_bent(const Sheet& sheet, const Draw& draw) {
         const Corridor& leg = bent_last_leg(sheet.source);
-        const Drawn<Sheet> drawn{sheet, draw, tint(sheet, draw, sheet.dispersed)};
+        const Drawn<Sheet, true> drawn{sheet, draw, tint(sheet, draw, sheet.dispersed)};
         const std::size_t first = only_block_.value_or(0);
         for (std::size_t index = first; index < (only_block_ ? first + 1 : blocks_.size());
              ++index) {
@@ -204,8 +214,8 @@ private:
                 {.from = surface, .outside_fog = stage_.sticks_out(shape)}};
     }
 
-    template <class Sheet>
-    void add_pointwise(const Drawn<Sheet>& drawn, const Corridor& leg, std::size_t index) {
+    template <class Sheet, bool slow>
+    void add_pointwise(const Drawn<Sheet, slow>& drawn, const Corridor& leg, std::size_t index) {
         PixelBlock& block = blocks_[index];
         const CameraRay ray = view_.ray(block.x + shifts_[index][0](drawn.draw.in_pixel[0]),
                                         block.y + shifts_[index][1](drawn.draw.in_pixel[1]));
@@ -216,8 +226,8 @@ private:
     }
 
     // Draws the coordinate in which J^2 changes faster with density 1 / J, and the other evenly.
-    template <class Sheet, class Seen>
-    void add_fold(const Drawn<Sheet>& drawn, const Corridor& leg, const Slopes<Seen>& slopes,
+    template <class Sheet, bool slow, class Seen>
+    void add_fold(const Drawn<Sheet, slow>& drawn, const Corridor& leg, const Slopes<Seen>& slopes,
                   std::size_t index) {
         const Sheet& sheet = drawn.sheet;
         PixelBlock& block = blocks_[index];
@@ -257,9 +267,9 @@ private:
         }
     }
 
-    template <class Sheet, class Seen>
-    void shade(const Drawn<Sheet>& drawn, const Corridor& leg, PixelBlock& block, const Seen& seen,
-               const Probe& probe, const RgbLanes* eye_weight = nullptr) {
+    template <class Sheet, bool slow, class Seen>
+    void shade(const Drawn<Sheet, slow>& drawn, const Corridor& leg, PixelBlock& block,
+               const Seen& seen, const Probe& probe, const RgbLanes* eye_weight = nullptr) {
         const Sheet& sheet = drawn.sheet;
         const CameraRay& ray = probe.ray;
         const Span<Lanes>& fog = probe.fog;
@@ -286,8 +296,9 @@ private:
             }
             RgbLanes through =
                 transmittance(stage_, arrival.fog_length + in_fog + (at.distance - fog.near));
-            if (by_lane_) [[unlikely]] {
-                through = finish_by_lane(drawn, block, at, ray, valid, through, !eye_weight);
+            if constexpr (slow) {
+                if (by_lane_)
+                    through = finish_by_lane(drawn, block, at, ray, valid, through, !eye_weight);
             }
             if (eye_weight) through *= *eye_weight;
             const RgbLanes sample = where(valid, through * drawn.color * weight);
@@ -306,9 +317,9 @@ private:
 
     // What lanes cannot do together: the meshes before the camera, and a grid.
     template <class Sheet, class At>
-    [[gnu::noinline]] RgbLanes finish_by_lane(const Drawn<Sheet>& drawn, const PixelBlock& block,
-                                              At at, CameraRay ray, Mask valid, RgbLanes through,
-                                              bool straight) {
+    [[gnu::noinline]] RgbLanes finish_by_lane(const Drawn<Sheet, true>& drawn,
+                                              const PixelBlock& block, At at, CameraRay ray,
+                                              Mask valid, RgbLanes through, bool straight) {
         const Leg sightline{ray.origin, ray.direction, at.distance};
         if (straight && view_.sees_meshes()) valid = view_.unhidden(sightline, valid);
         if (!stage_.has_grid || !any(valid)) return where(valid, through);

@@ -18,7 +18,7 @@ public:
     explicit operator bool() const { return is_spot_; }
 
     // As Light::falloff(). The angle comes from its sine too, or a narrow cone would be rounded.
-    Lanes falloff(const Vec3Lanes& direction) const {
+    [[gnu::noinline]] Lanes falloff(Vec3Lanes direction) const {
         const Lanes angle = atan2(length(cross(axis_, direction)) + 1e-20F, dot(axis_, direction));
         return min(max((outer_ - angle) * steepness_, 0), 1);
     }
