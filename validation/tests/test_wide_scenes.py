@@ -53,9 +53,10 @@ def boxes(as_meshes):
 
 
 @pytest.mark.parametrize("integrator, transport", [
-    ("nee", "L (V|D) E"), ("cone", "L V E"), ("cone", "L V S+ E"), ("planes", "A V E"),
-    ("hourglass", "L T<ball> T<ball> V E")])
+    ("nee", "L (V|D) E"), ("cone:folds=pointwise", "L V E"), ("cone", "L V S+ E"),
+    ("planes", "A V E"), ("hourglass:folds=pointwise", "L T<ball> T<ball> V E")])
 def test_a_mesh_stands_in_the_way_as_a_box_does(coarea, integrator, transport):
+    """Sample for sample. Across a fold, rounding alone could choose other samples."""
     with_meshes, with_boxes, bare = (
         render(coarea, scene(transport, [BALL, FLOOR, *shapes], camera=SMALL), integrator, 256)
         for shapes in (boxes(True), boxes(False), []))
