@@ -15,6 +15,7 @@ SKY = {"type": "environment", "radiance": [1, 2, 3]}
 GLOBE = {"type": "sphere", "center": [0.6, 1.3, 0], "radius": 0.5, "radiance": [9, 7, 5]}
 MORE_MATERIALS = {"steel": {"type": "conductor", "roughness": 0.4, "reflectance": [0.9, 0.7, 0.5]},
                   "frosted": {"type": "dielectric", "ior": 1.5, "roughness": 0.4},
+                  "tiled": {"type": "diffuse", "albedo": {"file": "tiles.pfm"}},
                   "water": {"type": "dielectric", "ior": 1.33}}
 LENS = sphere([-0.3, 0.1, 0], 0.6, "glass")
 
@@ -33,7 +34,9 @@ def rich(*arguments, **options):
 
 
 @pytest.fixture(autouse=True)
-def write_meshes(coarea):
+def write_files(coarea):
+    texels = np.array([[0.9, 0.1, 0.1], [0.1, 0.6, 0.1], [0.1, 0.1, 0.9], [0.5, 0.5, 0.5]], "<f4")
+    (coarea.folder / "tiles.pfm").write_bytes(b"PF\n2 2\n-1\n" + texels.tobytes())
     write_obj(coarea.folder / "cube.obj", *cube())
     corners, triangles = icosphere(subdivisions=1)
     write_obj(coarea.folder / "smooth.obj", corners, triangles, normals=corners)
@@ -101,7 +104,9 @@ def test_agrees_with_the_light_tracer(coarea, case):
 
 
 @pytest.mark.parametrize("integrator, description, path", [
-    ("nee", rich("L D E", [FLOOR, sphere([0, 0, 0], 0.2, "steel")], [POINT]), "P D E"),
+    ("nee", rich("L D E", [FLOOR, sphere([0, 0, 0], 0.2, "steel")], [POINT]),
+     "P D<shapes.1> E"),
+    ("nee", rich("L D E", [{**FLOOR, "material": "tiled"}], [POINT]), "P D E"),
     ("nee", rich("L V E", [], [SUN, PANEL]), "P V E"),
     ("nee", rich("L V E", [{**BALL, "medium": "milk"}], [POINT]), "P V E"),
     ("hourglass", rich("L T T V E", [{**BALL, "medium": "wine"}], [POINT]), "P T T V E"),
@@ -122,14 +127,15 @@ KERNELS = {
     "rough": (POINTS, rich("L .* D S* E", [
         sphere([-0.3, 0.1, 0], 0.6, "frosted"), {**FLOOR, "material": "steel"}, MIRROR],
         [WIDE_PANEL], ABOVE)),
-    "overlapping-glass": (POINTS, rich(SEEN_BENT, [
+    "overlapping-glass": (POINTS, rich("L T* (V|D) T+ E", [
         LENS, sphere([0.3, 0.1, 0], 0.5, "water", medium="milk"), FLOOR], [WIDE_PANEL], ABOVE)),
     "beams-in-shapes": (BEAMS, rich("L .* V S* E", [
         {**LENS, "medium": "milk"},
         {"type": "box", "min": [0.4, -0.5, -0.5], "max": [1, 0.5, 0.5], "medium": "smoke"}],
         [WIDE_PANEL], ABOVE)),
-    "sky-and-thin-lens": (POINTS, rich("L .* (V|D) S* E", [LENS, FLOOR], [SKY], {
-        **ABOVE, "type": "thin-lens", "aperture_radius": 0.3, "focus_distance": 2})),
+    "sky-texture-and-thin-lens": (POINTS, rich(
+        "L .* (V|D) S* E", [LENS, {**FLOOR, "material": "tiled"}], [SKY],
+        {**ABOVE, "type": "thin-lens", "aperture_radius": 0.3, "focus_distance": 2})),
     "mesh-light": (BEAMS, rich("L S+ V S* E", [LENS], [{
         "type": "mesh", "file": "cube.obj", "scale": [1, 0.1, 0.7], "translate": [-0.3, 1.2, 0],
         "radiance": 9}], ABOVE)),

@@ -47,7 +47,7 @@ public:
         return unbiased("L (V|D) E", staged_scenes).or_any_subset();
     }
     PathSet reach(const Scene& scene, const PathSet& declared) const override {
-        // Unnamed surfaces share one event, so one that lanes cannot shade rules out the others.
+        // Surfaces may share an event, and then one that lanes cannot shade rules out the others.
         std::set<Symbol> unshaded;
         const bool in_odd_glass =
             scene.camera().position.in_glass() && (scene.features().contains("overlapping glass") ||
