@@ -112,7 +112,8 @@ double direction_fit(const std::function<std::optional<Vec3>(double, double)>& s
         const auto drawn = sample(uniform(i, 0), uniform(i, 1));
         if (!drawn) return lost;
         const Vec3& w = *drawn;
-        if (!(abs(length(w) - 1) < 1e-9 && density(w) > 0)) return impossible;
+        const bool possible = abs(length(w) - 1) < 1e-9 && density(w) > 0;
+        if (!possible) return impossible;
         return bin_of(std::atan2(std::hypot(w.x, w.y), w.z) / pi, rows) * columns +
                bin_of(std::atan2(-w.y, -w.x) / (2 * pi) + 0.5, columns);
     };
