@@ -15,7 +15,7 @@ WALLS = [quad([side] * 3, (-side * EDGES[i]).tolist(), (-side * EDGES[i - 1]).to
          for i in range(3) for side in (-1, 1)]
 INDOORS = {"position": [0.1, -0.1, 0.9], "look_at": [0, -0.6, 0], "fov": 100, "resolution": [2, 2]}
 SCATTERED = "L .* (V|D) E"  # which every tracer covers, so they share one truth
-PASSES = {"walk": 2**13, "light": 2**15, "bdpt": 2**12}
+PASSES = {"walk": 2**13, "light": 2**17, "bdpt": 2**12}
 
 
 @pytest.fixture(scope="module")
