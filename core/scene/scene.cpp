@@ -28,6 +28,7 @@ Scene::Scene(const Node& yaml, Registry* formats) {
     if (analytic_.size() > most_without_hierarchy) {
         accelerator_ = std::make_shared<Accelerator>(*this);
     }
+    pixels_stood_for_ = static_cast<double>(camera_.frame().area());
     measure();
     name_events();
 }

@@ -15,7 +15,7 @@ from scenes import caustic, direct
 
 EVERYTHING = {**caustic(camera={"resolution": [33, 17]}), "transport": "L .* V E"}
 SCENE_FOR = {"auto": EVERYTHING, "light": EVERYTHING, "hourglass": caustic(), "nee": direct(),
-             "cone": direct()}
+             "cone": direct(), "walk": {**EVERYTHING, "transport": "A .* E"}}
 
 
 def plugin(name):

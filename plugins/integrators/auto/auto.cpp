@@ -17,6 +17,18 @@ std::string sharp_events(const Scene& scene) {
     return events + ")";
 }
 
+// Whether a light is so small that a path from the eye would hardly ever run into it, even from
+// the middle of the nearest mirror or glass.
+bool is_pointlike(const Light& light, const Scene& scene) {
+    constexpr double rare = 1e-4;
+    return light.has_surface() &&
+           std::ranges::none_of(scene.surfaces(), [&](const Surface& surface) {
+               const Vec3 offset = bounding_sphere(surface.shape).center - light.position;
+               return surface.material.is_specular() &&
+                      light.area() > rare * pi * dot(offset, offset);
+           });
+}
+
 class Planner {
 public:
     Planner(Registry& registry, const Scene& scene, PathSet paths)
@@ -34,6 +46,11 @@ public:
         give(all - ends_sharp, {"nee"});
         give(all, {"hourglass"});
         give(scene_.paths("A E"), {"walk"});
+        for (const Light& light : scene_.lights()) {
+            if (!is_pointlike(light, scene_)) continue;
+            give(scene_.paths("A<" + light.name + "> (S+ (V|D))+ S+ E"), {last_resorts.back()});
+            give(scene_.paths("A<" + light.name + "> S+ (V|D) .* S E"), {"bdpt"});
+        }
         give(ends_sharp, {"walk"});
         give(all - ends_sharp - caustics, {"light", "walk"});
         // One light tracer can follow its paths into both parts.
@@ -88,8 +105,15 @@ public:
         return declared - left;
     }
     std::unique_ptr<Job> start(const Task& task) const override {
-        return sum_members(Planner(registry(), task.scene, task.paths).plan(), task);
+        std::vector<Member> members = Planner(registry(), task.scene, task.paths).plan();
+        for (Member& member : members) {
+            if (member.integrator->covers().bias != Bias::unbiased) member.image = &kernel_;
+        }
+        return sum_members(std::move(members), task);
     }
+
+private:
+    Layer kernel_{this, "kernel", "The light that only a kernel could render, if there is any."};
 };
 
 }  // namespace

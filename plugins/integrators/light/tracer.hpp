@@ -51,6 +51,9 @@ struct Setting {
     // eye, and beyond it from the paths' own collisions.
     float near_eye = HUGE_VALF;
     Brightness brightness;
+    // More points help only while they land in different pixels.
+    float points_per_pixel =
+        static_cast<float>(std::clamp(sqrt(wide.scene.pixels_stood_for()) / 36, 1.0, 12.0));
 };
 
 class Tracer {
@@ -94,8 +97,7 @@ public:
                 polar_ = next();
                 turn_ = next();
             }
-            roulette_ = plain(5 + 2 * depth_);
-            thinning_ = plain(6 + 2 * depth_);
+            roulette_ = plain(5 + depth_);
             seed_ = roulette_.seed;
             work.segments += wave_.size();
             wave_.advance([this](Path& path, Mask alive) { return step(path, alive); });
@@ -185,7 +187,7 @@ private:
     Lanes points_for(const Beam& beam) const {
         const Brightness& brightness = setting_.brightness;
         if (!brightness.known() || !wide_.media.in_lanes()) return select(beam.collides > 0, 1, 4);
-        constexpr float per_pixel = 12, fewest = 0.25F, most = 256;
+        constexpr float most = 256;
         const auto [distance, density] = beam.segment.sample(0.5);
         const WidePoint at{beam.ray.origin + beam.ray.direction * distance, 0,
                            beam.ray.origin.glass};
@@ -197,8 +199,9 @@ private:
                             exp(-wide_.media.typical_extinction(beam.ray) * in_fog) *
                             henyey_greenstein(g, dot(beam.ray.direction, seen.direction)) *
                             seen.importance / density;
-        const Lanes points = per_pixel * value * brightness.inverse_at(seen.x, seen.y);
-        return select(points > fewest, min(points, most), fewest);
+        const Lanes points =
+            setting_.points_per_pixel * value * brightness.inverse_at(seen.x, seen.y);
+        return select(points > 1, min(points, most), 1);
     }
 
     void connect_segments(const Path& path, const FogRay& ray, Mask active, Mask collides) {
@@ -212,40 +215,41 @@ private:
                          offset,
                          path.slot,
                          select(collides, 1, 0)};
-        // A segment's points fill the lanes, so one that deserves fewer plays roulette.
-        const Lanes wanted = points_for(beams) * (1.0F / lane_count);
-        const Lanes rounds = max(floor(wanted + 0.5), 1), chance = min(wanted, 1) + 1 - 1;
-        const Lanes u = draw(along_, path);
-        for_each_lane(
-            active && beams.segment.exists() && draw(thinning_, path) < chance, [&](int i) {
-                connect_points(beams, i, whole(rounds, i), lane(u, i), 1 / lane(chance, i));
-            });
+        active = active && beams.segment.exists();
+        // A segment gets one point, in its own lane, or else all the lanes for some rounds.
+        const Lanes points = points_for(beams), u = draw(along_, path);
+        const Mask several = active && points > std::max(1.5, sqrt(lane_count));
+        connect_points(beams, active && !several, 0, u, 1);
+        const Lanes rounds = max(floor(points * (1.0F / lane_count) + 0.5), 1);
+        for_each_lane(several, [&](int i) {
+            const Beam beam = broadcast(beams, i);
+            const int total = whole(rounds, i) * lane_count;
+            for (int first = 0; first < total; first += lane_count) {
+                connect_points(beam, all_lanes(), lane_numbers() + first, lane(u, i),
+                               1 / static_cast<float>(total));
+            }
+        });
     }
 
-    [[gnu::noinline, gnu::flatten]] void connect_points(const Beam& beams, int i, int rounds,
-                                                        float u, float weight) {
-        const Beam beam = broadcast(beams, i);
+    // Point number `point` of each beam, in a stratum that is `share` of the whole.
+    [[gnu::noinline, gnu::flatten]] void connect_points(const Beam& beam, Mask active, Lanes point,
+                                                        Lanes u, float share) {
+        if (!any(active)) return;
         const FogRay& ray = beam.ray;
-        const float share = 1 / static_cast<float>(rounds * lane_count);
-        for (int round = 0; round < rounds; ++round) {
-            const Lanes point = lane_numbers() + round * lane_count;
-            const LaneSeeds seeds{seed_, point + 1, beam.slot};
-            const auto sample = beam.segment.sample(min((point + u) * share, 1 - 0x1p-24));
-            const WidePoint at{ray.origin + ray.direction * sample.distance, 0, ray.origin.glass};
-            connect(at, beam.lens, seeds, all_lanes(),
-                    [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
-                        const auto [sigma_s, g] = wide_.media.at(ray, sample.distance, all_lanes());
-                        const Lanes placed =
-                            setting_.near_eye < HUGE_VALF
-                                ? select(beam.collides > 0, placed_share(at - wide_.eye), 1)
-                                : 1;
-                        return beam.power * sigma_s *
-                               wide_.media.attenuation(ray, sample.distance, sigma_s.sum() > 0,
-                                                       seeds, 3) *
-                               (henyey_greenstein(g, dot(ray.direction, to_eye)) *
-                                (share * weight) * placed / sample.density);
-                    });
-        }
+        const LaneSeeds seeds{seed_, point + 1, beam.slot};
+        const auto sample = beam.segment.sample(min((point + u) * share, 1 - 0x1p-24));
+        const WidePoint at{ray.origin + ray.direction * sample.distance, 0, ray.origin.glass};
+        connect(at, beam.lens, seeds, active, [&](const Vec3Lanes& to_eye, WidePoint& /*from*/) {
+            const auto [sigma_s, g] = wide_.media.at(ray, sample.distance, active);
+            const Lanes placed = setting_.near_eye < HUGE_VALF
+                                     ? select(beam.collides > 0, placed_share(at - wide_.eye), 1)
+                                     : 1;
+            return beam.power * sigma_s *
+                   wide_.media.attenuation(ray, sample.distance, active && sigma_s.sum() > 0, seeds,
+                                           3) *
+                   (henyey_greenstein(g, dot(ray.direction, to_eye)) * share * placed /
+                    sample.density);
+        });
     }
 
     Mask step(Path& path, Mask alive) {
@@ -360,7 +364,7 @@ private:
     std::uint64_t wave_number_ = 0, seed_ = 0;
     std::int64_t depth_ = 0;
     Coordinate channel_{}, wavelength_{}, lens_u_{}, lens_turn_{}, along_{}, flight_{}, polar_{},
-        turn_{}, branch_{}, roulette_{}, thinning_{};
+        turn_{}, branch_{}, roulette_{};
     std::vector<std::string> stories_;  // each path's vertices so far, for --trace
 };
 

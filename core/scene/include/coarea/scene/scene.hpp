@@ -81,7 +81,9 @@ public:
     Scene(const Node& yaml, Registry& formats) : Scene(yaml, &formats) {}
     explicit Scene(const Node& yaml) : Scene(yaml, nullptr) {}  // one that names no file
     Scene& operator=(const Scene&) = delete;
-    Scene at_width(int width) const;  // the same view, with about the same aspect
+    // The same view with fewer pixels, to stand in for this one in a pilot.
+    Scene at_width(int width) const;
+    double pixels_stood_for() const { return pixels_stood_for_; }  // its own, if it is no stand-in
 
     const Camera& camera() const { return camera_; }
     const std::vector<Surface>& surfaces() const { return surfaces_; }
@@ -239,6 +241,7 @@ private:
     std::vector<Glass> glass_;  // the first one wins
     Meshes meshes_;
     Sphere bounds_;
+    double pixels_stood_for_ = 0;
     bool disperses_ = false, glass_overlaps_ = false;
     Features features_;
     Node resolved_, identity_, transport_;
