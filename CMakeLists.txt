@@ -26,6 +26,7 @@ find_package(yaml-cpp REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 enable_testing()
+include(cmake/data.cmake)
 include(cmake/plugins.cmake)
 include(cmake/tests.cmake)
 

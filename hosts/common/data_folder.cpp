@@ -1,0 +1,12 @@
+#include "common/data_folder.hpp"
+
+#define BOOST_DLL_USE_STD_FS
+#include <boost/dll/runtime_symbol_info.hpp>
+
+namespace coarea {
+
+std::filesystem::path data_folder() {
+    return boost::dll::program_location().parent_path().parent_path() / "share" / "coarea";
+}
+
+}  // namespace coarea
