@@ -12,11 +12,12 @@
 #include <coarea/kit/reach.hpp>
 #include <coarea/kit/sheet_gather.hpp>
 #include <coarea/kit/sheet_parameters.hpp>
+#include <coarea/kit/sheet_probe.hpp>
 
 namespace coarea {
 
 template <class Family>
-class SheetJob final : public MixableJob {
+class SheetJob final : public MixableJob, public SheetProbe {
 public:
     template <class... Options>
     SheetJob(const SheetParameters& owner, const Task& task, const Options&... options)
@@ -41,6 +42,27 @@ public:
     Lanes rate(const DirectPath& path) const override {
         if constexpr (knows_rate) return family_.rate(path) * draws_per_pass_;
         return 0;
+    }
+    [[gnu::cold]] std::vector<ProbedCrossing> probe(std::int64_t number, const Vec3& origin,
+                                                    const Vec3& direction) const override {
+        SobolSampler sampler(0);
+        Sheets drawn;
+        draw(sampler, number, drawn);
+        const Vec3f start = stage_.local(origin);
+        const CameraRay ray{start.as<Lanes>(), direction.as<Lanes>(), false};
+        std::vector<ProbedCrossing> found;
+        std::size_t index = 0;
+        for_each_sheet(drawn, [&](const auto& sheet) {
+            const auto seen = sheet.see(Line::of(ray));
+            const Lanes jacobian = sqrt(sheet.fold(seen, seen));
+            sheet.cross(ray, seen, jacobian, [&](const auto& at) {
+                Mask valid = jacobian > 0 && at.travel > 0;
+                if constexpr (requires { at.inside; }) valid = valid && at.inside;
+                if (any(valid)) found.push_back({index, at.distance[0], jacobian[0], at.facing[0]});
+            });
+            ++index;
+        });
+        return found;
     }
 
 private:
@@ -69,15 +91,19 @@ private:
                     1 / static_cast<float>(draws_per_pass_)};
     }
 
-    static void add(SheetGather& gather, const Sheets& drawn) {
-        const auto add_one = [&](const auto& sheet) { gather.add(sheet, drawn.draw); };
+    template <class Visit>
+    static void for_each_sheet(const Sheets& drawn, const Visit& visit) {
         for (const Sheet& sheet : drawn.sheets) {
             if constexpr (std::derived_from<Sheet, SheetBase>) {
-                add_one(sheet);
+                visit(sheet);
             } else {
-                std::visit(add_one, sheet);
+                std::visit(visit, sheet);
             }
         }
+    }
+
+    static void add(SheetGather& gather, const Sheets& drawn) {
+        for_each_sheet(drawn, [&](const auto& sheet) { gather.add(sheet, drawn.draw); });
     }
 
     class SheetBatch final : public TileBatch {
