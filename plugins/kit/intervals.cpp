@@ -56,6 +56,23 @@ std::array<Limit, 2> limits_of(const Claim& claim) {
              {max(0, 1 - relative), claim.over, 1, claim.of, offset}}};
 }
 
+// The most that one replica's luck adds to any tile's sum. One light path can give a tile many
+// splats, so a sparse tile may have missed far more than the largest single weight.
+template <class Channel>
+double largest_lump(const Film& film, const Channel& value) {
+    double largest = 0;
+    for (const Cell& tile : film.tiles) {
+        const auto count = static_cast<double>(tile.replicas.size());
+        double sum = 0, most = 0;
+        for (const Rgb& replica : tile.replicas) {
+            sum += value(replica);
+            most = max(most, value(replica));
+        }
+        largest = max(largest, (most - sum / count) / count * static_cast<double>(tile.area));
+    }
+    return largest;
+}
+
 }  // namespace
 
 Estimate Estimate::of(const Film& film, const Cell& cell, int channel) {
@@ -94,7 +111,10 @@ Estimate Estimate::of(const Film& film, const Cell& cell, int channel) {
         const auto rank =
             std::min<std::size_t>(film.mean.bounds().area() / cell.area, weights.size());
         estimate.unseen = weights[rank - 1] * per_pass / static_cast<double>(cell.area);
-        if (4 * zeros > count) estimate.unseen_if_sparse = weights[0] * per_pass;
+        if (4 * zeros > count) {
+            const double lump = largest_lump(film, value) / static_cast<double>(cell.area);
+            estimate.unseen_if_sparse = max(weights[0] * per_pass, lump);
+        }
     }
     return estimate;
 }

@@ -36,3 +36,18 @@ TEST_CASE("a heavy tail cannot buy a confident verdict") {
     CHECK(verdict(low) == Verdict::inconclusive);
     CHECK(verdict(close) == Verdict::inconclusive);
 }
+
+TEST_CASE("an empty tile does not FAIL while one lucky path could fill it") {
+    Film film{Image::black(2, 1), std::vector<std::int64_t>(32, 2)};
+    film.largest_weights = {0.01F, 0.01F};
+    film.tiles = {{"lit", {0, 0, 1, 1}, 1, std::vector<Rgb>(32)},
+                  {"empty", {1, 0, 1, 1}, 1, std::vector<Rgb>(32)}};
+    const auto against_a_half = [&] {
+        return Judge().look(
+            {{Estimate::known(0.5), Estimate::of(film, film.tiles[1], 0), 0.01, 1}});
+    };
+    film.tiles[0].replicas[0] = Rgb::grey(32);
+    CHECK(against_a_half() == Verdict::inconclusive);
+    film.tiles[0].replicas.assign(32, Rgb::grey(1));
+    CHECK(against_a_half() == Verdict::fail);
+}
