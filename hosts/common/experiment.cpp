@@ -3,6 +3,7 @@
 #include "common/files.hpp"
 #include "common/render.hpp"
 #include "common/studio.hpp"
+#include "common/sweep.hpp"
 
 namespace coarea {
 namespace {
@@ -55,23 +56,19 @@ Experiment::Experiment(const Node& yaml, RunOptions options, Registry& registry,
     : registry_(registry), workers_(workers), points_{{yaml, std::move(options), Node::map()}} {
     if (!yaml.is_map()) yaml.fail("an experiment is a map with a scene, films and gates");
     yaml.allow("the experiment", {"scene", "transport", "set", "seed", "replicas", "budget",
-                                  "films", "gates", "sweep"});
+                                  "passes", "time", "films", "gates", "sweep"});
     const Node sweep = yaml.get("sweep");
     for (const Node& axis : sweep.entries()) {
         if (axis.items().empty()) axis.fail("the sweep over {} has no values", axis.key());
         if (points_.size() * axis.items().size() > max_points) {
             axis.fail("the sweep has more than {} points", max_points);
         }
-        const std::string head = axis.key().substr(0, axis.key().find('.'));
-        const bool own = head == "films" || head == "gates" || head == "seed" || head == "scene" ||
-                         head == "transport" || head == "replicas";
         std::vector<Point> grown;
         for (const Point& point : points_) {
             for (const Node& value : axis.items()) {
                 Point& next = grown.emplace_back(point);
                 next.sweep.set(axis.key(), value);
-                if (own) next.yaml.set_path(axis.key(), value);
-                if (!own) next.options.overrides.emplace_back(axis.key(), value);
+                apply_swept(axis.key(), value, next.yaml, next.options.overrides);
             }
         }
         points_ = std::move(grown);

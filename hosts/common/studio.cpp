@@ -152,7 +152,10 @@ std::unique_ptr<Subject> Studio::open_again(const Node& film, const Request& req
         }
         return std::make_unique<Stored>(std::move(stored));
     }
-    return std::make_unique<Rendered>(*this, own, recipe(film, request));
+    // A gate that makes up films of its own, which no file holds, grows them as it needs.
+    const bool is_users = !film.is_map() || film.location().source;
+    const bool inherits = is_users && !own.find("passes") && !own.find("time");
+    return std::make_unique<Rendered>(*this, inherits ? experiment_ : own, recipe(film, request));
 }
 
 Subject& Studio::open(const Node& film, const Request& request) {
