@@ -2,6 +2,8 @@
 add_library(coarea-kit STATIC
   eye_paths.cpp hull.cpp intervals.cpp member_sum.cpp photon_path.cpp pilot.cpp
   ray_integrator.cpp reach.cpp sobol.cpp stage.cpp)
+target_sources(coarea-kit PRIVATE
+  measures/diff.cpp measures/stats.cpp measures/variance.cpp measures/waist.cpp)
 add_library(coarea::kit ALIAS coarea-kit)
 target_include_directories(coarea-kit PUBLIC include)
 target_link_libraries(coarea-kit PUBLIC coarea::scene PRIVATE Boost::headers)

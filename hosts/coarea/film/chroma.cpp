@@ -1,7 +1,7 @@
+#include <coarea/kit/pixels.hpp>
 #include <coarea/kit/tails.hpp>
 
 #include "coarea/film/jobs.hpp"
-#include "coarea/film/pixels.hpp"
 
 namespace coarea {
 namespace {

@@ -1,7 +1,8 @@
+#include <coarea/kit/pixels.hpp>
+
 #include "coarea/film/jobs.hpp"
 #include "coarea/film/maps.hpp"
 #include "coarea/film/noise.hpp"
-#include "coarea/film/pixels.hpp"
 #include "common/merge.hpp"
 #include "common/merge_metadata.hpp"
 

@@ -1,4 +1,4 @@
-// Small pieces that the film jobs share.
+// Small pieces for measuring pixels.
 #pragma once
 
 #include <coarea/image.hpp>
