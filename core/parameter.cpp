@@ -1,6 +1,14 @@
 #include <coarea/plugin.hpp>
+#include <coarea/unreadable.hpp>
 
 namespace coarea {
+
+Node unreadable_value() {
+    static const auto mark = std::make_shared<const std::string>("an unreadable value");
+    Node value = Node::list({Node::list({Node()})});
+    value.locate({mark});
+    return value;
+}
 
 Parameter::Parameter(Plugin* owner, std::string name, Node initial, std::string help)
     : Declaration(owner, std::move(name), std::move(help)),
@@ -10,7 +18,8 @@ Parameter::Parameter(Plugin* owner, std::string name, Node initial, std::string 
 }
 
 void Parameter::assign(const Node& value) {
-    value_ = checked(value);
+    const bool is_probe = value.location().source == unreadable_value().location().source;
+    value_ = is_probe ? value : checked(value);
     value_.locate(value.location());
 }
 

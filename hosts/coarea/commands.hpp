@@ -11,6 +11,7 @@ using Words = std::vector<std::string>;
 int render_command(const Words& words);
 int compare_command(const Words& words);
 int run_command(const Words& words);
+int check_command(const Words& words);
 int film_command(const Words& words);
 int import_command(const Words& words);
 int export_command(const Words& words);

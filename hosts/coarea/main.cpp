@@ -20,6 +20,7 @@ constexpr std::array commands{
     Command{"render", render_command, "render a scene with one integrator"},
     Command{"compare", compare_command, "divide one integrator's film by another's"},
     Command{"run", run_command, "run experiments"},
+    Command{"check", check_command, "hold an integrator to the conformance suite"},
     Command{"film", film_command, "measure, compare, convert and merge film files"},
     Command{"import", import_command, "convert a scene from Tungsten's JSON"},
     Command{"export", export_command, "convert a scene to Mitsuba 3's XML"},
