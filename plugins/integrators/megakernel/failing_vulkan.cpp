@@ -10,6 +10,11 @@
 
 namespace {
 
+template <auto function>
+auto real(const char* name) {
+    return reinterpret_cast<decltype(function)>(dlsym(dlopen("libvulkan.so.1", RTLD_NOW), name));
+}
+
 template <auto function, class... Arguments>
 VkResult call(const char* name, Arguments... arguments) {
     static int calls = 0;
@@ -19,8 +24,7 @@ VkResult call(const char* name, Arguments... arguments) {
     int when = 0, result = 0;
     words >> failing >> when >> result;
     if (failing == name && calls++ == when) return static_cast<VkResult>(result);
-    void* loader = dlopen("libvulkan.so.1", RTLD_NOW);
-    return reinterpret_cast<decltype(function)>(dlsym(loader, name))(arguments...);
+    return real<function>(name)(arguments...);
 }
 
 }  // namespace
@@ -34,4 +38,8 @@ VkResult vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* work, 
     return call<vkQueueSubmit>(__func__, queue, count, work, fence);
 }
 
-VkResult vkQueueWaitIdle(VkQueue queue) { return call<vkQueueWaitIdle>(__func__, queue); }
+// A lost device has stopped working, so the real one is waited for in any case.
+VkResult vkQueueWaitIdle(VkQueue queue) {
+    real<vkQueueWaitIdle>(__func__)(queue);
+    return call<vkQueueWaitIdle>(__func__, queue);
+}

@@ -8,13 +8,13 @@
 
 namespace coarea::megakernel {
 
-// These two are as in shader/megakernel.comp. The kernel fills in an order's last three members.
+// These two are as in shader/megakernel.comp. The kernel fills in an order's last two members.
 struct Order {
     std::uint64_t stream;
     int x, y, window_width, first_pixel;
     std::uint32_t first_pass;
     int passes, run_length, runs_per_pixel;
-    int queued = 0, budget = 0, canary_turns = 3;
+    int queued = 0, budget = 0;
 };
 struct Result {
     Rgbf sum;

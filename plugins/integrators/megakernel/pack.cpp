@@ -165,6 +165,8 @@ std::vector<int> pack_surfaces(Packed& packed, const Scene& scene, const std::ve
 
 Packed pack(const Scene& scene, const PathSet& paths) {
     Packed packed;
+    packed.heap.reserve(range_count);
+    packed.heap[canary_range] = {0, 3};
     choose_units(packed, scene);
     pack_camera(packed, scene.camera());
     pack_automaton(packed, paths);

@@ -10,13 +10,10 @@ namespace coarea::megakernel {
 // As in shader/scene.glsl.
 struct Header {
     Texel eye, right, down, forward;
-    Word reach;
-    std::array<int, 3> padding;
     int width, height, first_state, volume_event;
-    int first_node, end_node, fog, bands;
-    int first_glass, end_glass, first_holder, end_holder;
-    int light_choices, light_count, first_environment, end_environment;
-    std::array<Texel, static_cast<std::size_t>(most_listed) * primitive_size> listed;
+    int fog, bands, light_choices, light_count;
+    Word reach;
+    alignas(16) std::array<Texel, static_cast<std::size_t>(most_listed) * primitive_size> listed;
 };
 
 // The shader's specialisation constants, in order.

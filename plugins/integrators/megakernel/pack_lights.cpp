@@ -143,7 +143,7 @@ std::vector<int> pack_lights(Packed& packed, const Scene& scene, const PathSet& 
     std::vector<int> addresses(lights.size());
     std::vector<Outcome> chances;
     for (const bool environments : {false, true}) {
-        header.first_environment = packed.heap.end();
+        packed.heap[environment_range].x = packed.heap.end();
         for (std::size_t i = 0; i < lights.size(); ++i) {
             const auto& [type, emission, power, form, choices] = descriptions[i];
             if ((type == environment_light) != environments) continue;
@@ -158,7 +158,7 @@ std::vector<int> pack_lights(Packed& packed, const Scene& scene, const PathSet& 
             packed.variant.features |= type;
         }
     }
-    header.end_environment = packed.heap.end();
+    packed.heap[environment_range].y = packed.heap.end();
     const Choices choices = add_choices(packed.heap, chances);
     header.light_choices = choices.first;
     header.light_count = choices.count;

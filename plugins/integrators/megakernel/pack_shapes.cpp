@@ -155,7 +155,6 @@ void list_in_header(Packed& packed, std::span<const Leaf> leaves) {
 void pack_shapes(Packed& packed, const Scene& scene, const std::vector<int>& surfaces,
                  const std::vector<int>& media) {
     Heap& heap = packed.heap;
-    Header& header = packed.header;
     int& features = packed.variant.features;
 
     std::vector<Solid> solids;
@@ -166,7 +165,7 @@ void pack_shapes(Packed& packed, const Scene& scene, const std::vector<int>& sur
                          cauchy});
     };
     std::map<int, int> glass{{no_glass, no_glass_address}};  // by first surface
-    header.first_glass = heap.end();
+    const int first_glass = heap.end();
     for (const Piece& piece : glass_pieces(scene)) {
         const Surface& surface = scene.surfaces()[piece.surface];
         const double b = surface.material.cauchy_b, a = surface.material.ior - b / square(0.58756);
@@ -174,13 +173,14 @@ void pack_shapes(Packed& packed, const Scene& scene, const std::vector<int>& sur
         features |= has_glass | (surface.overlaps ? has_overlaps : 0) |
                     (surface.medium != no_medium ? has_glass_media : 0);
     }
-    header.end_glass = header.first_holder = heap.end();
+    const int first_holder = heap.end();
+    heap[glass_range] = {first_glass, first_holder};
     for (const auto& holder : scene.holders()) {
         add_solid(holder.solid, holder.medium, {});
         features |= has_holders;
     }
-    header.end_holder = heap.end();
-    header.forward.w = glass.at(scene.camera().position.glass);
+    heap[holder_range] = {first_holder, heap.end()};
+    packed.header.forward.w = glass.at(scene.camera().position.glass);
 
     Primitives visible(packed);
     std::size_t before_meshes = 0;
@@ -209,12 +209,11 @@ void pack_shapes(Packed& packed, const Scene& scene, const std::vector<int>& sur
     sets.push_back(leaves.subspan(listed));
     const std::vector<Nodes> hierarchies = add_hierarchies(heap, sets);
     for (std::size_t i = 0; i < solids.size(); ++i) {
-        Texel& solid = heap[header.first_glass + static_cast<int>(i) * solid_size];
+        Texel& solid = heap[first_glass + static_cast<int>(i) * solid_size];
         solid.x = hierarchies[i].first;
         solid.y = hierarchies[i].end;
     }
-    header.first_node = hierarchies.back().first;
-    header.end_node = hierarchies.back().end;
+    heap[node_range] = {hierarchies.back().first, hierarchies.back().end};
 }
 
 }  // namespace coarea::megakernel

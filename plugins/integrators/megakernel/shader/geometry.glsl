@@ -70,7 +70,7 @@ void traverse(Ray ray, int node, int end, bool any_will_do, inout Hit hit) {
     vec3 per_step = reciprocal(ray.direction);
     while (node < end) {
         int primitive = none;
-        do {
+        while (node < end && primitive == none) {
             ivec4 low = words(node), high = words(node + 1);
             vec2 span = clip(vec2(ray.from, hit.distance), ray.origin, per_step,
                              intBitsToFloat(low.xyz), intBitsToFloat(high.xyz));
@@ -78,7 +78,7 @@ void traverse(Ray ray, int node, int end, bool any_will_do, inout Hit hit) {
             node = entered ? node + node_size : low.w;
             primitive = entered ? high.w : none;
             ++work;
-        } while (node < end && primitive == none);
+        }
         if (primitive != none) {
             vec4 form = floats(primitive);
             ivec4 about = words(primitive + 3);
@@ -109,8 +109,9 @@ Hit trace(Ray ray, float limit, bool any_will_do) {
         test_sphere(ray, listed(i, 0), about, about.w, hit);
     }
     if (has(has_tree)) {
-        bool settled = any_will_do && hit.primitive != none;
-        traverse(ray, settled ? scene.end_node : scene.first_node, scene.end_node, any_will_do, hit);
+        ivec4 nodes = words(node_range);
+        traverse(ray, any_will_do && hit.primitive != none ? nodes.y : nodes.x, nodes.y, any_will_do,
+                 hit);
     }
     return hit;
 }
@@ -125,10 +126,10 @@ Hit cross_solid(int solid, vec3 origin, vec3 direction, float from) {
 }
 
 int glass_at(vec3 point) {
-    int glass = scene.first_glass;
-    while (glass < scene.end_glass) {
-        if (cross_solid(glass, point, floats(glass + 1).xyz, 0).cosine > 0) break;
-        glass += solid_size;
+    int found = no_glass_address;
+    ivec4 pieces = words(glass_range);
+    for (int glass = pieces.x; glass < min(pieces.y, found); glass += solid_size) {
+        if (cross_solid(glass, point, floats(glass + 1).xyz, 0).cosine > 0) found = glass;
     }
-    return glass < scene.end_glass ? glass : no_glass_address;
+    return found;
 }

@@ -1,5 +1,9 @@
 // Each invocation works on one run, which is some passes of one pixel, until the run or the
 // dispatch's budget ends. A run's result does not depend on where it was paused.
+//
+// Every loop here is left only by the test at its top. Lavapipe 22.3 goes on computing in the lanes
+// that have left a loop, so a value that comes out through a break, a return or a do-while is
+// overwritten.
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 
@@ -22,7 +26,6 @@ layout(push_constant) uniform Order {
     uint first_pass;
     int passes, run_length, runs_per_pixel;
     int queued, budget;
-    int canary_turns;
 } order;
 
 struct Run {  // of run_bytes
@@ -47,9 +50,9 @@ const int work_per_event = 8;
 
 // Once lavapipe's allowance of turns is spent, each loop silently ends after its first.
 bool loops_still_turn() {
-    int bits = 0;
-    for (int turn = 0; turn < order.canary_turns; ++turn) bits = 2 * bits + 1;
-    return bits == (1 << order.canary_turns) - 1;
+    int turns = words(canary_range).y, bits = 0;
+    for (int turn = 0; turn < turns; ++turn) bits = 2 * bits + 1;
+    return bits == (1 << turns) - 1;
 }
 
 void main() {

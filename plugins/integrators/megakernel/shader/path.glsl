@@ -46,7 +46,8 @@ float share(float density, float other) { return density > 0 ? 1 / (1 + square(o
 void gather(inout Path path, vec3 radiance) { path.radiance += path.weight * path.squeeze * radiance; }
 
 void gather_environments(inout Path path) {
-    for (int light = scene.first_environment; light < scene.end_environment; light += light_size) {
+    ivec4 lights = words(environment_range);
+    for (int light = lights.x; light < lights.y; light += light_size) {
         if (words(path.state + words(light + 1).y).y != 0) {
             vec4 sky = environment(light, path.direction);
             gather(path, sky.rgb * share(path.density, sky.w));
@@ -69,11 +70,11 @@ void gather_connection(inout Path path, Vertex v, int state, vec2 u, uvec4 bits)
 
 // The chance that roulette spares a path. One that loses no light must still end, in endless fog
 // or trapped in glass, so two in three of the old are ended whenever their age has doubled. A path
-// ages faster outside the scene, whence it seldom returns.
+// ages faster at specular events, and outside the scene, whence it seldom returns.
 float survival(inout Path path) {
     float chance = min(peak(path.weight) / faint, 1);
     uint before = path.age;
-    path.age += dot(path.origin, path.origin) > square(scene.reach) ? 512 : 1;
+    path.age += path.density == 0 || dot(path.origin, path.origin) > square(scene.reach) ? 512 : 1;
     bool doubled = path.age >= old_age && (before ^ path.age) > before;
     return doubled ? chance / 3 : chance;
 }

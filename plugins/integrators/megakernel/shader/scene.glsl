@@ -17,12 +17,9 @@ layout(binding = 1, std140) uniform Header {
     float pixel_size;
     vec3 forward;
     int eye_glass;
-    float reach;  // everything is within this of the origin
-    int padding_1, padding_2, padding_3;
     int width, height, first_state, volume_event;
-    int first_node, end_node, fog, bands;
-    int first_glass, end_glass, first_holder, end_holder;
-    int light_choices, light_count, first_environment, end_environment;
+    int fog, bands, light_choices, light_count;
+    float reach;  // everything is within this of the origin
     ivec4 listed[most_listed * primitive_size];  // copies, with their addresses for their corners
 } scene;
 
