@@ -38,7 +38,7 @@ void Kernel::bind(const Packed& scene) {
                                       .range = VK_WHOLE_SIZE});
     const VkBufferUsageFlags storage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
     const VkDeviceSize runs = capacity_;
-    queue_ = device_.shared_buffer(runs * sizeof(int), storage);
+    queue_ = device_.shared_buffer(sizeof(Order) + runs * sizeof(int), storage);
     results_ = device_.shared_buffer(runs * sizeof(Result), storage);
 
     constexpr std::uint32_t count = 5;
@@ -77,10 +77,9 @@ void Kernel::bind(const Packed& scene) {
                                          .pTexelBufferView = &view};
         vkUpdateDescriptorSets(device_.handle(), 1, &write, 0, nullptr);
     }
-    const VkPushConstantRange order{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(Order)};
-    layout_ = device_.make(
-        vkCreatePipelineLayout, vkDestroyPipelineLayout,
-        {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout, 1, &order});
+    layout_ =
+        device_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                     {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout});
 }
 
 void Kernel::compile(const Variant& variant) {
@@ -106,18 +105,17 @@ void Kernel::compile(const Variant& variant) {
 }
 
 void Kernel::dispatch(const Order& order) {
+    *static_cast<Order*>(queue_.data) = order;
     device_.run([&](VkCommandBuffer commands) {
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &set_, 0,
                                 nullptr);
-        vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(Order),
-                           &order);
         vkCmdDispatch(commands, std::max((order.queued + group_size - 1) / group_size, 1), 1, 1);
     });
 }
 
 Kernel::Outcome Kernel::finish(Order order, int runs, int budget) {
-    const std::span queue(static_cast<int*>(queue_.data), runs);
+    const std::span queue(static_cast<int*>(queue_.data) + sizeof(Order) / sizeof(int), runs);
     const std::span results(static_cast<Result*>(results_.data), runs);
     for (int run = 0; run < runs; ++run) {
         queue[run] = run | fresh_run;

@@ -104,7 +104,7 @@ std::vector<int> pack_media(Packed& packed, const Scene& scene) {
                              medium.bounds ? units.point(medium.bounds->low) : -far,
                              medium.bounds ? units.point(medium.bounds->high) : far}));
     }
-    packed.header.fog = addresses.front();
+    packed.heap[fog_slot].x = addresses.front();
     return addresses;
 }
 
@@ -165,7 +165,7 @@ std::vector<int> pack_surfaces(Packed& packed, const Scene& scene, const std::ve
 
 Packed pack(const Scene& scene, const PathSet& paths) {
     Packed packed;
-    packed.heap.reserve(range_count);
+    packed.heap.reserve(slot_count);
     packed.heap[canary_range] = {0, 3};
     choose_units(packed, scene);
     pack_camera(packed, scene.camera());

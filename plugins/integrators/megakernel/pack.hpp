@@ -11,7 +11,7 @@ namespace coarea::megakernel {
 struct Header {
     Texel eye, right, down, forward;
     int width, height, first_state, volume_event;
-    int fog, bands, light_choices, light_count;
+    int bands, light_choices, light_count;
     Word reach;
     alignas(16) std::array<Texel, static_cast<std::size_t>(most_listed) * primitive_size> listed;
 };

@@ -33,14 +33,16 @@ const int sphere_light = 1 << 16;
 const int mesh_light = 1 << 17;
 const int environment_light = 1 << 18;
 
-// The heap starts with the ranges that the shader loops over, each as [first, end]. Were a loop's
-// bound a uniform, lavapipe would compile the shader again for every dispatch.
+// The heap starts with what the shader loops over, each as [first, end], and then [the scene's
+// medium]. Were a loop or a branch decided by uniforms alone, lavapipe would compile the shader
+// again for every dispatch.
 const int node_range = 0;
 const int glass_range = 1;
 const int holder_range = 2;
 const int environment_range = 3;
 const int canary_range = 4;
-const int range_count = 5;
+const int fog_slot = 5;
+const int slot_count = 6;
 
 // Primitive: [normal, offset | centre, radius] [row of s] [row of t] [shape, surface, glass,
 // corners], where a row times (x, y, z, 1) is a coordinate along an edge. Of two that coincide,

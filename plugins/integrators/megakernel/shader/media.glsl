@@ -20,7 +20,7 @@ int medium_along(Ray ray, float from, inout float until) {
             if (crossing.cosine > 0) solid = holder;
         }
     }
-    if (solid == none) return scene.fog;
+    if (solid == none) return words(fog_slot).x;
     return has(has_glass_media | has_holders) ? words(solid).z : none;
 }
 

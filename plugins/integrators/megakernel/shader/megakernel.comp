@@ -19,14 +19,14 @@
 
 layout(local_size_x = group_size) in;
 
-layout(push_constant) uniform Order {
+struct Order {
     uvec2 stream;
     ivec2 corner;  // of the window
     int window_width, first_pixel;
     uint first_pass;
     int passes, run_length, runs_per_pixel;
     int queued, budget;
-} order;
+};
 
 struct Run {  // of run_bytes
     Path path;
@@ -42,7 +42,11 @@ struct Result {
     ivec4 status_and_events;
 };
 
-layout(binding = 2, std430) readonly buffer Queue { int queue[]; };
+// The order bounds a loop, so it is not a push constant: see layout.h.
+layout(binding = 2, std430) readonly buffer Queue {
+    Order given;
+    int queue[];
+};
 layout(binding = 3, std430) buffer Runs { Run runs[]; };
 layout(binding = 4, std430) writeonly buffer Results { Result results[]; };
 
@@ -56,6 +60,7 @@ bool loops_still_turn() {
 }
 
 void main() {
+    Order order = given;
     if (gl_GlobalInvocationID.x >= order.queued) return;
     int entry = queue[gl_GlobalInvocationID.x], number = entry & ~fresh_run;
     int place = order.first_pixel + number / order.runs_per_pixel;

@@ -18,7 +18,7 @@ layout(binding = 1, std140) uniform Header {
     vec3 forward;
     int eye_glass;
     int width, height, first_state, volume_event;
-    int fog, bands, light_choices, light_count;
+    int bands, light_choices, light_count;
     float reach;  // everything is within this of the origin
     ivec4 listed[most_listed * primitive_size];  // copies, with their addresses for their corners
 } scene;
