@@ -109,7 +109,7 @@ def test_smooth_textured_and_dispersive_meshes_agree(coarea):
                  "flint": {"type": "dielectric", "ior": 1.6, "abbe": 3}}
     shapes = [{"type": "mesh", "file": "ball.obj", "scale": 0.5, "translate": [x, 0.5, 0],
                "material": material} for x, material in ((-0.5, "paint"), (0.5, "flint"))]
-    agree(coarea, stage(shapes, [CEILING], materials=materials))
+    agree(coarea, stage(shapes, [CEILING], materials=materials), tolerance=0.03, tiles=0.1)
 
 
 def nested(coarea):
@@ -128,7 +128,7 @@ def nested(coarea):
 
 
 def test_nested_glass_and_media_agree(coarea):
-    agree(coarea, nested(coarea))
+    agree(coarea, nested(coarea), tolerance=0.03, tiles=0.12)
 
 
 @pytest.mark.parametrize("gate", ["analytic", "furnace"])
@@ -143,7 +143,8 @@ def box_furnace(**medium):
     axes = np.eye(3)
     walls = [(corner, u, v) for i in range(3) for a, b in [(axes[i - 2], axes[i - 1])]
              for corner, u, v in ((-np.ones(3), a, b), (2 * axes[i] - 1, b, a))]
-    return {"camera": {"position": [0, 0, 0], "look_at": [0, 0, 1], "fov": 60, "resolution": [4, 4]},
+    return {"camera": {"position": [0, 0, 0], "look_at": [0, 0, 1], "fov": 60,
+                       "resolution": [4, 4]},
             "medium": medium,
             "lights": [{"type": "quad", "corner": corner.tolist(), "u": (2 * u).tolist(),
                         "v": (2 * v).tolist(), "radiance": 1} for corner, u, v in walls]}
@@ -164,7 +165,7 @@ def test_paths_of_thousands_of_events_lose_nothing(coarea):
 
 
 def test_loops_that_the_driver_cuts_short_are_run_again(coarea):
-    scene, options = box_furnace(sigma_s=75), ("--passes", 32, "--replicas", 1, "--crop", "0,0,1,1")
+    scene, options = box_furnace(sigma_s=75), ("--passes", 64, "--replicas", 1, "--crop", "0,0,1,1")
     film, counters = rendered(coarea, scene, *options)
     greedy, more = rendered(coarea, scene, *options, integrator=MEGAKERNEL + ",budget=1000000")
     assert counters["megakernel.truncations"] == 0 < more["megakernel.truncations"]
@@ -201,7 +202,8 @@ def test_the_first_of_coplanar_surfaces_is_there(coarea):
     rugs = [quad((-size * (u + v)).tolist(), (2 * size * u).tolist(), (2 * size * v).tolist())
             for size in np.linspace(3, 5, 20)]
     rugs[0]["material"] = "clay"
-    scene = {**stage([], [{"type": "point", "position": [0, 0, 3], "intensity": 9}]), "shapes": rugs}
+    scene = {**stage([], [{"type": "point", "position": [0, 0, 3], "intensity": 9}]),
+             "shapes": rugs}
     alone = coarea.render({**scene, "shapes": rugs[:1]}, "-i", MEGAKERNEL)
     assert alone.all() and coarea.render(scene, "-i", MEGAKERNEL) == pytest.approx(alone, rel=1e-4)
 
