@@ -10,7 +10,7 @@ int compare_command(const Words& words) {
         words, "coarea compare SCENE A B [OPTION...]\nDivides integrator A's film by B's.",
         with_render_options(with_ratio_options(
             {{"split", "", "Also divide each class of paths and each scattering order."},
-             {"out", "DIR", "Write the films, pictures and result here."},
+             {"out", "DIR", "Write the report, result, films and pictures here."},
              {"json", "", "Print the result as JSON."}})));
     const Words& operands = arguments.operands(3, 3);
     const auto film = [](const std::string& word) {
@@ -24,16 +24,25 @@ int compare_command(const Words& words) {
     Registry registry = Registry::standard();
     Workers workers(read_threads(arguments));
     Node json;
-    const auto results =
-        Experiment(yaml, options, registry, workers).run([&](const GateResult& result) {
+    const Experiment experiment(yaml, options, registry, workers);
+    Report report(options.out, "compare", words);
+    report.begin();
+    report.describe("title", operands[1] + " / " + operands[2]);
+    report.describe("description", operands[0]);
+    const auto results = experiment.run(
+        [&](const GateResult& result) {
             json = result.json();
             if (!as_json) fmt::print("{}", result.text());
-        });
+        },
+        report);
     if (arguments.has("split")) {
         const Node& parts = json.set("split", split(yaml, options, registry, workers));
+        report.add_result("split", parts);
+        report.describe("split", split_text(parts));
         if (!as_json) fmt::print("{}", split_text(parts));
     }
     if (as_json) fmt::print("{}\n", to_json(json, 2));
+    report.write();
     return exit_status(worst(results));
 }
 

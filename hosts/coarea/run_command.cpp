@@ -4,14 +4,37 @@
 
 #include "coarea/commands.hpp"
 #include "coarea/render_options.hpp"
+#include "common/files.hpp"
+#include "common/report/tables.hpp"
 
 namespace coarea {
+namespace {
+
+std::string error_text(const Node& film) {
+    const Node& figures = film.at("figures");
+    const std::string sweep = sweep_text(film.at("sweep"));
+    std::string text =
+        fmt::format("{}{}: relative MSE {:.3g} against {}", film.at("name").text(),
+                    sweep.empty() ? "" : " [" + sweep + "]", figures.at("relative_mse").number(),
+                    film.at("reference").text());
+    if (const Node& seconds = figures.at("seconds"); !seconds.is_null()) {
+        text += fmt::format(", in {:.3g} s", seconds.number());
+    }
+    const auto is = [&](const char* key, bool value) {
+        return !figures.at(key).is_null() && figures.at(key).boolean() == value;
+    };
+    if (is("same_integral", false)) text += "; they are films of different integrals";
+    if (is("same_seed", true)) text += "; they share a seed, so it may read too low";
+    return text;
+}
+
+}  // namespace
 
 int run_command(const Words& words) {
     const Arguments arguments(
         words, "coarea run EXPERIMENT... [OPTION...]",
         with_render_options(
-            {{"out", "DIR", "Write films, pictures and results here."},
+            {{"out", "DIR", "Write the report, results, films and pictures here."},
              {"json", "", "Print the results as JSON."},
              {"same-integral", "", "Divide films although their fingerprints differ."},
              {"pin", "", "Record the hashes that identity gates will expect."}}));
@@ -27,7 +50,7 @@ int run_command(const Words& words) {
     for (const std::string& file : files) {
         RunOptions own = options;
         if (!own.out.empty() && files.size() > 1) {
-            own.out += "/" + std::filesystem::path(file).stem().string();
+            own.out += "/" + file_name(std::filesystem::path(file).stem());
             if (!folders.insert(own.out).second) {
                 throw Error("{}: another experiment of this name also writes to {}", file, own.out);
             }
@@ -36,21 +59,24 @@ int run_command(const Words& words) {
     }
 
     const bool json = arguments.has("json");
-    Node all = Node::list();
+    Report report(options.out, "run", words);
+    std::size_t films_printed = 0;
     Verdict verdict = Verdict::pass;
     for (std::size_t i = 0; i < files.size(); ++i) {
         if (!json && files.size() > 1) fmt::print("{}\n", files[i]);
-        const auto results = experiments[i].run([&](const GateResult& result) {
-            all.push(result.json()).set("experiment", files[i]);
+        report.begin(files[i]);
+        const auto print = [&](const GateResult& result) {
             if (!json) fmt::print("{}", result.text());
             std::fflush(stdout);
-        });
-        verdict = std::max(verdict, worst(results));
+        };
+        verdict = std::max(verdict, worst(experiments[i].run(print, report)));
+        const Node films = report.results().at("films");
+        for (; !json && films_printed < films.items().size(); ++films_printed) {
+            fmt::print("{}\n", error_text(films.items()[films_printed]));
+        }
     }
-    if (json) {
-        fmt::print("{}\n",
-                   to_json(Node::map({{"verdict", to_string(verdict)}, {"gates", all}}), 2));
-    }
+    if (json) fmt::print("{}\n", to_json(report.results(), 2));
+    report.write();
     return exit_status(verdict);
 }
 

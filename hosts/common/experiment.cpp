@@ -2,6 +2,10 @@
 
 #include "common/files.hpp"
 #include "common/render.hpp"
+#include "common/report/exhibits.hpp"
+#include "common/report/figures.hpp"
+#include "common/report/tables.hpp"
+#include "common/report/witness.hpp"
 #include "common/studio.hpp"
 #include "common/sweep.hpp"
 
@@ -9,6 +13,7 @@ namespace coarea {
 namespace {
 
 constexpr std::size_t max_points = 10'000;
+constexpr std::uint64_t reference_stream = 2;  // a ratio gate takes 0 and 1
 
 // A gate entry is its plugin's settings, with `gate` for `type`, and perhaps a name.
 std::unique_ptr<Gate> make_gate(const Node& entry, const RunOptions& options, Registry& registry) {
@@ -31,14 +36,9 @@ std::string unique_name(const std::string& wanted, const Node& taken) {
 }  // namespace
 
 std::string GateResult::text() const {
-    std::vector<std::string> values;
-    for (const Node& value : sweep.entries()) {
-        const bool scalar = !value.is_list() && !value.is_map() && !value.is_null();
-        values.push_back(value.key() + "=" + (scalar ? value.text() : to_json(value)));
-    }
-    std::string text =
-        fmt::format("{} {}{}: {}\n", to_string(outcome.verdict), name,
-                    values.empty() ? "" : " [" + join(values) + "]", outcome.summary);
+    const std::string values = sweep_text(sweep);
+    std::string text = fmt::format("{} {}{}: {}\n", to_string(outcome.verdict), name,
+                                   values.empty() ? "" : " [" + values + "]", outcome.summary);
     for (const std::string& line : outcome.details) text += "  " + line + "\n";
     return text;
 }
@@ -55,8 +55,9 @@ Node GateResult::json() const {
 Experiment::Experiment(const Node& yaml, RunOptions options, Registry& registry, Workers& workers)
     : registry_(registry), workers_(workers), points_{{yaml, std::move(options), Node::map()}} {
     if (!yaml.is_map()) yaml.fail("an experiment is a map with a scene, films and gates");
-    yaml.allow("the experiment", {"scene", "transport", "set", "seed", "replicas", "budget",
-                                  "passes", "time", "films", "gates", "sweep"});
+    yaml.allow("the experiment",
+               {"scene", "transport", "set", "seed", "replicas", "budget", "passes", "time",
+                "films", "gates", "sweep", "title", "description", "reference", "crops"});
     const Node sweep = yaml.get("sweep");
     for (const Node& axis : sweep.entries()) {
         if (axis.items().empty()) axis.fail("the sweep over {} has no values", axis.key());
@@ -82,46 +83,151 @@ Experiment::Experiment(const Node& yaml, RunOptions options, Registry& registry,
 
 void Experiment::check(const Point& point) const {
     const Node gates = point.yaml.get("gates"), films = point.yaml.get("films");
-    if (gates.items().empty() && (films.entries().empty() || point.options.out.empty())) {
-        point.yaml.fail("nothing to do: give gates, or films and --out");
+    const bool uses_films = !point.options.out.empty() || point.yaml.find("reference");
+    if (gates.items().empty() && (films.entries().empty() || !uses_films)) {
+        point.yaml.fail("nothing to do: give gates, or films and a reference or --out");
     }
+    for (const char* key : {"title", "description"}) point.yaml.get(key, "").text();
     for (const Node& entry : gates.items()) make_gate(entry, point.options, registry_);
-    Studio(point.yaml, point.options, registry_, workers_).check();
+    Studio studio(point.yaml, point.options, registry_, workers_);
+    studio.check();
+    const Figures checked(point.yaml, studio);
 }
 
-std::vector<GateResult> Experiment::run(
-    const std::function<void(const GateResult&)>& report) const {
-    std::vector<GateResult> results;
-    for (const auto& [yaml, options, sweep] : points_) {
-        const bool keep = !options.out.empty();
-        if (keep) make_folder(options.out);
-        if (keep) require_writable(options.out + "/results.json");
-        Studio studio(yaml, options, registry_, workers_);
-        Node all = Node::list();
-        const Node gates = yaml.get("gates");
-        for (const Node& entry : gates.items()) {
-            const auto gate = make_gate(entry, options, registry_);
-            GateResult result{unique_name(entry.get("name", gate->name()).text(), studio.figures()),
-                              gate->settings(), sweep};
-            try {
-                studio.start_budget();
-                result.outcome = gate->judge(studio);
-            } catch (const FailedRender& failure) {
-                result.outcome = {Verdict::fail, failure.what()};
-            }
-            studio.record(result.name, result.outcome);
-            report(result);
-            all.push(result.json());
-            for (const auto& [name, picture] : std::exchange(result.outcome.pictures, {})) {
-                if (keep)
-                    write_picture(registry_, picture, studio.file(result.name + "-" + name, "png"));
-            }
-            results.push_back(std::move(result));
+// One point of the sweep, while it runs.
+class Experiment::Run {
+public:
+    Run(const Experiment& experiment, const Point& point, Report& report)
+        : point_(point),
+          registry_(experiment.registry_),
+          report_(report),
+          studio_(point.yaml, point.options, registry_, experiment.workers_),
+          figures_(point.yaml, studio_) {
+        if (!keeps()) return;
+        make_folder(point.options.out);
+        require_writable(point.options.out + "/results.json");
+    }
+
+    GateResult judge(const Node& entry, const Listener& finished) {
+        const auto gate = make_gate(entry, point_.options, registry_);
+        GateResult result{unique_name(entry.get("name", gate->name()).text(), studio_.figures()),
+                          gate->settings(), point_.sweep};
+        Witness witness(studio_);
+        try {
+            studio_.start_budget();
+            result.outcome = gate->judge(witness);
+        } catch (const FailedRender& failure) {
+            result.outcome = {Verdict::fail, failure.what()};
         }
-        if (keep) write_text(to_json(all, 2) + "\n", options.out + "/results.json");
-        if (keep) studio.write_films();
+        studio_.record(result.name, result.outcome);
+        finished(result);
+        report_.add_gate(result.outcome.verdict, result.json());
+        own_results_.add_gate(result.outcome.verdict, result.json());
+
+        Node films = Node::list(), pictures = Node::list();
+        for (const auto& [film, subject] : witness.opened()) {
+            // Other gates make up films by the dozen, and report on them in their own way.
+            if (!film.is_map() || gate->name() == "ratio")
+                films.push(exhibits_.add(film, *subject));
+        }
+        for (const auto& [name, picture] : std::exchange(result.outcome.pictures, {})) {
+            if (!keeps()) continue;
+            write_picture(registry_, picture, studio_.file(result.name + "-" + name, "png"));
+            // The page draws a ratio itself, from the films.
+            if ((gate->name() == "ratio" && name == "ratio") || picture.pixels.empty()) continue;
+            pictures.push(
+                Node::map({{"name", name}, {"image", report_.gallery().add_picture(picture)}}));
+        }
+        Node& shown = gates_.push(result.json());
+        shown.set("type", gate->name());
+        shown.set("details", Node::list_of(result.outcome.details));
+        shown.set("films", films);
+        shown.set("pictures", pictures);
+        return result;
+    }
+
+    // `gain` is the insets' exposure. The first point that has insets sets it for the others.
+    void finish(std::optional<double>& gain) {
+        if (!keeps() && !figures_.reference()) return;
+        save_results();  // now, in case a film that no gate used fails
+        const NamedFilms films = named_films();
+        Node errors = Node::list(figures_.errors(films));
+        for (Node row : errors.items()) {
+            row.set("sweep", point_.sweep);
+            report_.add_film(row);
+            own_results_.add_film(row);
+        }
+        if (!keeps()) return;
+        save_results();
+        studio_.write_films();
+        Node shown = Node::map({{"sweep", point_.sweep},
+                                {"gates", gates_},
+                                {"errors", errors},
+                                {"films", exhibits_.json(report_.gallery())}});
+        if (figures_.wanted() && !films.empty()) {
+            if (!gain) gain = figures_.gain(films);
+            shown.set("figure", figures_.draw(films, *gain, point_.options.out + "/figures",
+                                              registry_, report_.gallery()));
+        }
+        report_.add_point(std::move(shown));
+    }
+
+private:
+    bool keeps() const { return !point_.options.out.empty(); }
+
+    void save_results() const {
+        if (keeps())
+            write_text(to_json(own_results_.results(), 2) + "\n",
+                       point_.options.out + "/results.json");
+    }
+
+    NamedFilms named_films() {
+        NamedFilms found;
+        const Node films = point_.yaml.get("films");
+        for (const Node& entry : films.entries()) {
+            const std::string& name = entry.key();
+            Subject* used = exhibits_.find(name);
+            Subject& subject =
+                used ? *used
+                     : studio_.open(name, {name == figures_.reference() ? reference_stream : 0});
+            exhibits_.add(name, subject);
+            try {
+                found.emplace_back(name, &subject.film());
+            } catch (const FailedRender&) {
+                if (!used) throw;  // otherwise its gate has reported it
+            }
+        }
+        return found;
+    }
+
+    const Point& point_;
+    Registry& registry_;
+    Report& report_;
+    Studio studio_;
+    Figures figures_;
+    Exhibits exhibits_;
+    Report own_results_;
+    Node gates_ = Node::list();
+};
+
+std::vector<GateResult> Experiment::run(const Listener& finished, Report& report) const {
+    for (const char* key : {"title", "description"}) {
+        if (const Node* text = points_.front().yaml.find(key)) report.describe(key, *text);
+    }
+    std::vector<GateResult> results;
+    std::optional<double> gain;
+    for (const Point& point : points_) {
+        Run run(*this, point, report);
+        const Node gates = point.yaml.get("gates");
+        for (const Node& entry : gates.items()) results.push_back(run.judge(entry, finished));
+        run.finish(gain);
     }
     return results;
+}
+
+std::vector<GateResult> Experiment::run(const Listener& finished) const {
+    Report unused;
+    return run(finished, unused);
 }
 
 Verdict worst(const std::vector<GateResult>& results) {

@@ -5,6 +5,7 @@
 #include <coarea/registry.hpp>
 
 #include "common/recipe.hpp"
+#include "common/report/report.hpp"
 #include "common/workers.hpp"
 
 namespace coarea {
@@ -37,8 +38,10 @@ public:
     // Checks the whole experiment, at every point of its sweep, before anything is rendered.
     Experiment(const Node& yaml, RunOptions options, Registry& registry, Workers& workers);
 
-    // Calls `report` as each gate finishes.
-    std::vector<GateResult> run(const std::function<void(const GateResult&)>& report) const;
+    using Listener = std::function<void(const GateResult&)>;
+    // Calls `finished` as each gate finishes, and adds everything to the report's last section.
+    std::vector<GateResult> run(const Listener& finished, Report& report) const;
+    std::vector<GateResult> run(const Listener& finished) const;
 
 private:
     struct Point {
@@ -46,6 +49,7 @@ private:
         RunOptions options;
         Node sweep;
     };
+    class Run;
     void check(const Point& point) const;
 
     Registry& registry_;

@@ -1,5 +1,7 @@
 #include "common/files.hpp"
 
+#include <coarea/digest.hpp>
+
 #include <glob.h>
 #include <unistd.h>
 
@@ -81,6 +83,17 @@ void make_folder(const std::string& folder) {
     std::error_code failure;
     fs::create_directories(folder, failure);
     if (failure) throw Error("{}: cannot make this folder: {}", folder, failure.message());
+}
+
+std::string file_name(const std::string& name) {
+    std::string escaped;
+    for (const unsigned char c : name) {
+        const bool special = c == '/' || c == '%' || c < ' ' || (c == '.' && escaped.empty());
+        escaped += special ? fmt::format("%{:02X}", c) : std::string(1, c);
+    }
+    constexpr std::size_t longest = 200;  // of the usual 255 bytes, with room for an extension
+    if (escaped.empty()) return "%";
+    return escaped.size() > longest ? digest(name) : escaped;
 }
 
 FilmOutput::FilmOutput(Registry& registry, std::string file, Node settings)

@@ -27,6 +27,8 @@ void write_picture(Registry& registry, const Image& picture, const std::string& 
 void write_text(const std::string& text, const std::string& file);
 void require_writable(const std::string& file);
 void make_folder(const std::string& folder);
+// A user's name for something, as one file's name: never a path, hidden, or too long.
+std::string file_name(const std::string& name);
 
 // The files that a shell pattern matches, sorted. No match is an error.
 std::vector<std::string> matching_files(const Node& pattern);

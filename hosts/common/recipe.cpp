@@ -1,7 +1,6 @@
 #include "common/recipe.hpp"
 
 namespace coarea {
-namespace {
 
 std::string shell_word(const std::string& text) {
     const auto is_plain = [](unsigned char c) {
@@ -12,8 +11,6 @@ std::string shell_word(const std::string& text) {
     for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
     return word + "'";
 }
-
-}  // namespace
 
 Node SceneSource::load() const {
     Node scene = written.is_map() ? written : load_yaml(written.file());

@@ -27,9 +27,13 @@ struct Recipe {
     std::optional<Rect> crop;
     std::optional<Pixel> trace;
     std::vector<Region> regions;
+    bool record_convergence = false;  // in the metadata; it changes no sample
 
     // The shell command that renders this again, and prints the samples of one pixel.
     std::string replay_command(std::int64_t passes, Pixel pixel) const;
 };
+
+// The text, quoted if a shell would otherwise change it.
+std::string shell_word(const std::string& text);
 
 }  // namespace coarea

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "common/clock.hpp"
+#include "common/noise.hpp"
 #include "common/schedule.hpp"
 
 namespace coarea {
@@ -50,6 +51,7 @@ bool Render::advance(std::int64_t total, double deadline) {
     Progress progress(integrator_->name(), deadline);
     const int replicas = recipe_.replicas;
     while (passes_ < total) {
+        deadline += record_convergence();
         const std::int64_t boundary = std::min(total, batch_end(passes_ / replicas) * replicas);
         if (deadline == infinity) {
             round(boundary, progress, total);
@@ -72,6 +74,20 @@ bool Render::advance(std::int64_t total, double deadline) {
         }
     }
     return true;
+}
+
+Node Render::convergence_point(Film film) const {
+    return Node::map({{"passes", passes_},
+                      {"seconds", history_.back().second},
+                      {"noise", noise_level(std::move(film))}});
+}
+
+double Render::record_convergence() {
+    if (!recipe_.record_convergence || passes_ < next_record_) return 0;
+    const double start = now();
+    convergence_.push_back(convergence_point(sums_.develop(passes_by_replica())));
+    next_record_ = 2 * passes_;
+    return now() - start;
 }
 
 void Render::round(std::int64_t total, Progress& progress, std::int64_t goal) {
@@ -164,6 +180,9 @@ Film Render::described(Film film) const {
                                {"counters", counters},
                                {"integral", integral},
                                {"fingerprint", digest(to_json(integral))}});
+    if (recipe_.record_convergence) {
+        film.metadata.set("convergence", Node::list(convergence_)).push(convergence_point(film));
+    }
     return film;
 }
 

@@ -38,6 +38,8 @@ private:
     void round(std::int64_t total, Progress& progress, std::int64_t goal);
     void render_unit(const Batch& batch, std::size_t unit, int replica, std::int64_t total);
     std::vector<std::int64_t> passes_by_replica() const;
+    Node convergence_point(Film film) const;
+    double record_convergence();  // returns the seconds that it took
     Film described(Film film) const;
 
     Recipe recipe_;
@@ -51,6 +53,8 @@ private:
     FilmSums sums_;
     std::int64_t passes_ = 0;
     double setup_seconds_ = 0;
+    std::vector<Node> convergence_;
+    std::int64_t next_record_ = Film::max_groups;                   // in passes
     std::vector<std::pair<std::int64_t, double>> history_{{0, 0}};  // passes, and seconds spent
 };
 

@@ -137,6 +137,7 @@ Recipe Studio::recipe(const Node& film, const Request& request) const {
             .integer(replica_range));
     recipe.crop = options_.crop;
     recipe.regions = request.regions;
+    recipe.record_convergence = !options_.out.empty();
     return recipe;
 }
 
@@ -199,9 +200,7 @@ void Studio::record(const std::string& gate, const Outcome& outcome) {
 }
 
 std::string Studio::file(const std::string& name, const std::string& extension) const {
-    std::string escaped;
-    for (const char c : name) escaped += c == '/' ? "%2F" : c == '%' ? "%25" : std::string(1, c);
-    return fmt::format("{}/{}.{}", options_.out, escaped, extension);
+    return fmt::format("{}/{}.{}", options_.out, file_name(name), extension);
 }
 
 void Studio::write_films() {

@@ -1,21 +1,10 @@
+#include <coarea/kit/pixels.hpp>
 #include <filesystem>
 
 #include "coarea/film/jobs.hpp"
 #include "coarea/film/maps.hpp"
 
 namespace coarea {
-namespace {
-
-Image cropped(Image image, const Rect& window) {
-    if (window == image.bounds()) return image;
-    Image part = Image::black(window.width, window.height);
-    for (int y = 0; y < window.height; ++y) {
-        std::copy_n(&image.at(window.x, window.y + y), window.width, &part.at(0, y));
-    }
-    return part;
-}
-
-}  // namespace
 
 int film_png(const Words& words) {
     Invocation call(words, "coarea film png FILE... [OPTION...]\nMakes a picture of each film.",

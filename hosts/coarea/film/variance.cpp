@@ -2,7 +2,7 @@
 
 #include "coarea/film/jobs.hpp"
 #include "coarea/film/maps.hpp"
-#include "coarea/film/noise.hpp"
+#include "common/noise.hpp"
 
 namespace coarea {
 

@@ -2,43 +2,15 @@
 // Negative values are black, and a pixel that is not finite is magenta.
 // It is read only as a picture, never as a film.
 #include <coarea/format.hpp>
+#include <coarea/kit/exposure.hpp>
 
 #include <array>
-#include <bit>
-#include <numeric>
 
 #include "common/oiio.hpp"
 #include "common/picture.hpp"
 
 namespace coarea {
 namespace {
-
-// The factor halfway, in stops, between one that makes the typical lit pixel mid grey and one
-// that keeps the highlights. Black surroundings and a few fireflies move neither.
-double automatic_exposure(const Image& image) {
-    constexpr double highlight_share = 0.005, highlight = 2, mid_grey = 0.18;
-    constexpr int shift = 19, bins_per_stop = 16, visible_stops = 10;
-    // The leading bits of a positive float are close to its logarithm.
-    std::vector<std::int64_t> counts(1U << (31 - shift));
-    for (const Rgbf& pixel : image.pixels) {
-        const auto level = static_cast<float>(pixel.as<double>().mean());
-        if (level > 0 && std::isfinite(level)) ++counts[std::bit_cast<unsigned>(level) >> shift];
-    }
-    const auto stops = [](int bin) {
-        return std::log2(std::bit_cast<float>((bin << shift) + (1 << (shift - 1))));
-    };
-    const double lit = std::accumulate(counts.begin(), counts.end(), 0.0);
-    if (lit == 0) return 1;
-
-    int top = static_cast<int>(counts.size());
-    for (double above = 0; above <= highlight_share * lit;) above += counts[--top];
-    double sum = 0, count = 0;
-    for (int bin = std::max(0, top - visible_stops * bins_per_stop); bin <= top; ++bin) {
-        sum += static_cast<double>(counts[bin]) * stops(bin);
-        count += static_cast<double>(counts[bin]);
-    }
-    return sqrt(mid_grey * highlight) * std::exp2(-(sum / count + stops(top)) / 2);
-}
 
 class SrgbTable {
 public:
@@ -89,7 +61,7 @@ public:
                 const bool finite = std::isfinite(pixel.sum());
                 for (const double value : {pixel.r, pixel.g, pixel.b}) {
                     const double exposed = finite ? max(value * gain, 0) : 0;
-                    *row++ = encode(mapped ? exposed / (1 + exposed) : exposed);
+                    *row++ = encode(mapped ? rolled_off(exposed) : exposed);
                 }
                 if (!finite) row[-3] = row[-1] = 255;
             }

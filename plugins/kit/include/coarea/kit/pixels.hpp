@@ -17,6 +17,15 @@ double luminance(const Color<Value>& c) {
 inline bool is_finite(const Rgbf& pixel) { return std::isfinite(luminance(pixel)); }
 inline bool is_black(const Rgbf& pixel) { return pixel.r == 0 && pixel.g == 0 && pixel.b == 0; }
 
+inline Image cropped(Image image, const Rect& window) {
+    if (window == image.bounds()) return image;
+    Image part = Image::black(window.width, window.height);
+    for (int y = 0; y < window.height; ++y) {
+        std::copy_n(&image.at(window.x, window.y + y), window.width, &part.at(0, y));
+    }
+    return part;
+}
+
 inline Node to_node(const Rgb& c) { return Node::list({c.r, c.g, c.b}); }
 inline Node to_node(const Rect& r) { return Node::list({r.x, r.y, r.width, r.height}); }
 

@@ -1,0 +1,92 @@
+// The plots that the page makes itself: of films, and of figures along a sweep.
+
+function convergencePlot(films) {
+  const series = films.filter(film => film.convergence?.some(p => p.noise > 0)).map(film => (
+      {name: filmLabel(film), x: film.convergence.map(p => p.seconds), y: film.convergence.map(p => p.noise)}));
+  if (!series.length) return null;
+  const times = d3.extent(series[0].x), [time, noise] = [series[0].x.at(-1), series[0].y.at(-1)];
+  series.push({name: "slope −1/2", style: "guide", x: times, y: times.map(t => noise * Math.sqrt(time / t))});
+  return plot({title: "Error against time", series, x: {label: "seconds of rendering", log: true},
+               y: {label: "RMS pixel error / mean of the film", log: true}},
+              "Measured from the spread of the replicas as each film grew. It leaves out bias.");
+}
+
+function tailPlot(films) {
+  const series = films.filter(film => film.weights?.length).map(film => ({
+    name: filmLabel(film) + (film.hill_index ? `, Hill index ${figureText(film.hill_index, 3)}` : ""),
+    x: film.weights, y: film.weights.map((_, i) => i + 1), style: "points"}));
+  if (!series.length) return null;
+  const {x: weights} = series[0], least = weights.at(-1);
+  series.push({name: "index 2", style: "guide", x: [least, least * Math.sqrt(weights.length)], y: [weights.length, 1]});
+  return plot({title: "Tails of the largest weights", series, x: {label: "weight of one sample in one pixel", log: true},
+               y: {label: "samples at least this large", log: true}},
+              "A tail that falls more slowly than index 2 has no finite variance.");
+}
+
+function errorPlot(errors) {
+  const series = errors.filter(({figures}) => figures.seconds).map(({name, figures}) => (
+      {name, style: "points", x: [figures.seconds], y: [figures.relative_mse]}));
+  return series.length > 0 && plot({title: `Error against ${errors[0].reference}`, series,
+      x: {label: "seconds of rendering", log: true}, y: {label: "relative MSE", log: true}}, "It includes bias.");
+}
+
+// Every number of a point, as figure → (owner → value). An owner is a gate or a film.
+function numbersOf(point) {
+  const numbers = new Map();
+  const add = (owner, path, value) => {
+    if (typeof value === "number") {
+      if (!numbers.has(path)) numbers.set(path, new Map());
+      numbers.get(path).set(owner, value);
+    } else if (value && typeof value === "object" && path !== "plots" && !(value.length > 16)) {
+      for (const [key, each] of Object.entries(value)) add(owner, path ? `${path}.${key}` : key, each);
+    }
+  };
+  for (const {name, figures} of [...point.errors, ...point.gates]) add(name, "", figures);
+  for (const film of point.films) {
+    add(film.name, "film", {noise: film.convergence?.at(-1).noise, seconds: film.seconds, hill_index: film.hill_index});
+  }
+  return numbers;
+}
+
+// Figures against one swept path, with the other sliders where they stand.
+class SweepPlots {
+  constructor(sweep) {
+    this.sweep = sweep;
+    this.numbers = new Map(sweep.points.map(point => [point, numbersOf(point)]));
+    const all = [...this.numbers.values()], show = () => this.show();
+    this.figures = unique(all.flatMap(numbers => [...numbers.keys()]));
+    const varies = figure => unique(all.map(n => String([...n.get(figure)?.values() ?? []]))).length > 1;
+    const minor = /\.|^(low|high|median|lit_energy|clipped_energy|looks|passes|\w+_needed)$/;
+    const ofRatio = figure => sweep.points[0].gates.some(g => g.type === "ratio" && figure.split(".")[0] in g.figures);
+    const leading = this.figures.filter(f => varies(f) && !/^(film|absolute|relative)\./.test(f) && !(ofRatio(f) && minor.test(f)));
+    this.leading = leading.slice(0, 5);
+    this.axes = sweep.axes.filter(axis => axis.values.length > 1);
+    this.along = chooser("Along", "along", this.axes.map(axis => axis.path), show);
+    this.along.node.hidden = this.axes.length < 2;
+    this.extra = chooser("Also plot", "figure", ["–", ...this.figures], show);
+    if (!this.leading.length) this.extra.value = 1 + this.figures.findIndex(varies);
+    this.plots = el("div.grid");
+    this.node = el("div", {hidden: !this.axes.length || !this.figures.length}, el("h3", "Along the sweep"),
+                   el("div.controls", this.along.node, this.extra.node), this.plots);
+  }
+
+  show() {
+    if (this.node.hidden) return;
+    const axis = this.axes[this.along.value], line = this.sweep.line(axis);
+    const values = axis.values.map(toNumber), numeric = values.every(Number.isFinite);
+    const wide = all => all.every(v => v > 0) && d3.max(all) > 30 * d3.min(all);
+    const xs = numeric ? values : d3.range(values.length), order = d3.range(xs.length).sort((i, j) => xs[i] - xs[j]);
+    const numbers = order.map(i => this.numbers.get(line[i]) ?? new Map());
+    fill(this.plots, unique([this.figures[this.extra.value - 1], ...this.leading]).filter(Boolean).map(figure => {
+      const column = (path, owner) => numbers.map(n => n.get(path)?.get(owner));
+      const end = (name, owner) => /(^|\.)ratio$/.test(figure) ? column(figure.replace(/ratio$/, name), owner) : null;
+      const series = unique(numbers.flatMap(n => [...n.get(figure)?.keys() ?? []])).map(name => (
+          {name, x: order.map(i => xs[i]), y: column(figure, name), low: end("low", name), high: end("high", name),
+           style: numeric ? "line" : "points"}));
+      return plot({title: `${figure} against ${axis.path}`, series, mark: xs[axis.slider.value],
+                   x: numeric ? {label: axis.path, log: wide(values)} : {label: axis.path, names: axis.values.map(valueText)},
+                   y: {label: figure, log: wide(series.flatMap(s => s.y).filter(Number.isFinite))}},
+                  series.some(s => s.low?.some(Number.isFinite)) && "Bars are 99% intervals.");
+    }));
+  }
+}

@@ -1,0 +1,151 @@
+#include "common/report/tables.hpp"
+
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <sstream>
+
+namespace coarea {
+namespace {
+
+constexpr std::size_t longest_list = 16;  // a longer one is data, and stays in the JSON
+
+// YAML's numbers arrive as text.
+bool is_number(const std::string& text) {
+    double value = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return failure == std::errc() && end == text.data() + text.size() && std::isfinite(value);
+}
+
+std::string csv_cell(const std::string& text) {
+    if (text.empty() || is_number(text)) return text;
+    // A spreadsheet would evaluate these even inside quotes. An apostrophe marks them as text.
+    const auto first = text.find_first_not_of(" \t\r\n");
+    const bool formula = first != std::string::npos && first == text.find_first_of("=+-@");
+    std::string cell = formula ? "\"'" : "\"";
+    for (const char c : text) cell += c == '"' ? "\"\"" : std::string(1, c);
+    return cell + "\"";
+}
+
+void flatten(const std::string& path, const Node& value, Node& row) {
+    if (value.is_map()) {
+        for (const Node& entry : value.entries()) flatten(path + "." + entry.key(), entry, row);
+    } else if (value.is_list()) {
+        if (path == "figures.plots" || value.items().size() > longest_list) return;
+        for (std::size_t i = 0; i < value.items().size(); ++i) {
+            flatten(fmt::format("{}.{}", path, i), value.items()[i], row);
+        }
+    } else {
+        row.set(path, value.is_null() ? "" : value.text());
+    }
+}
+
+// XML 1.0 cannot hold these at all, even as references.
+std::string xml_text(std::string text) {
+    const std::string replacement = "\uFFFD";
+    for (const char* forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+        for (std::size_t at = 0; (at = text.find(forbidden, at)) != std::string::npos;) {
+            text.replace(at, replacement.size(), replacement);
+        }
+    }
+    std::string kept;
+    for (const unsigned char c : text) {
+        kept += c < ' ' && c != '\t' && c != '\n' && c != '\r' ? replacement : std::string(1, c);
+    }
+    return kept;
+}
+
+}  // namespace
+
+std::string value_text(const Node& value) {
+    return value.is_list() || value.is_map() || value.is_null() ? to_json(value) : value.text();
+}
+
+std::string sweep_text(const Node& sweep) {
+    std::vector<std::string> values;
+    for (const Node& value : sweep.entries())
+        values.push_back(value.key() + "=" + value_text(value));
+    return join(values);
+}
+
+std::string to_csv(const Node& results) {
+    std::vector<std::string> columns{"experiment", "kind", "name", "verdict", "summary"};
+    std::vector<Node> rows;
+    for (const std::string kind : {"gate", "film"}) {
+        for (const Node& result : results.at(kind + "s").items()) {
+            Node& row = rows.emplace_back(Node::map({{"kind", kind}}));
+            for (const char* key : {"experiment", "name", "verdict", "summary", "reference"}) {
+                if (const Node* value = result.find(key)) row.set(key, *value);
+            }
+            for (const Node& value : result.at("sweep").entries()) {
+                row.set("sweep." + value.key(), value_text(value));
+            }
+            flatten("figures", result.at("figures"), row);
+            for (const Node& cell : row.entries()) {
+                if (std::ranges::count(columns, cell.key()) == 0) columns.push_back(cell.key());
+            }
+        }
+    }
+    std::ranges::stable_partition(columns, [](const auto& c) { return !c.starts_with("figures"); });
+
+    std::string csv;
+    const auto add_line = [&](const auto& text_of) {
+        std::vector<std::string> cells;
+        cells.reserve(columns.size());
+        for (const std::string& column : columns) cells.push_back(csv_cell(text_of(column)));
+        csv += join(cells, ",") + "\r\n";
+    };
+    add_line([](const std::string& column) { return column; });
+    for (const Node& row : rows) {
+        add_line([&](const std::string& column) { return row.get(column, "").text(); });
+    }
+    return csv;
+}
+
+std::string to_junit(const Node& results) {
+    pugi::xml_document document;
+    pugi::xml_node root = document.append_child("testsuites");
+    const auto set = [](pugi::xml_node node, const char* key, const std::string& text) {
+        node.append_attribute(key) = xml_text(text).c_str();
+    };
+    const auto start_counts = [&](pugi::xml_node node, const std::string& name) {
+        set(node, "name", name);
+        for (const char* count : {"tests", "failures", "errors"}) set(node, count, "0");
+    };
+    start_counts(root, "coarea");
+    std::map<std::string, pugi::xml_node> suites;
+    for (const Node& gate : results.at("gates").items()) {
+        const std::string experiment = gate.get("experiment", "coarea").text();
+        pugi::xml_node& suite = suites[experiment];
+        if (!suite) start_counts(suite = root.append_child("testsuite"), experiment);
+        const auto count = [&](const char* key) {
+            for (const pugi::xml_node node : {root, suite}) {
+                node.attribute(key) = node.attribute(key).as_int() + 1;
+            }
+        };
+        count("tests");
+        pugi::xml_node test = suite.append_child("testcase");
+        const std::string sweep = sweep_text(gate.at("sweep"));
+        set(test, "classname", experiment);
+        set(test, "name", gate.at("name").text() + (sweep.empty() ? "" : " [" + sweep + "]"));
+        const std::string &verdict = gate.at("verdict").text(),
+                          &summary = gate.at("summary").text();
+        if (verdict != "PASS") {
+            // INCONCLUSIVE is not `skipped`, which would leave a build green.
+            count(verdict == "FAIL" ? "failures" : "errors");
+            const pugi::xml_node problem =
+                test.append_child(verdict == "FAIL" ? "failure" : "error");
+            set(problem, "type", verdict);
+            set(problem, "message", summary);
+        }
+        test.append_child("system-out").text() = xml_text(summary).c_str();
+    }
+    std::ostringstream stream;
+    document.save(stream, "  ");
+    return stream.str();
+}
+
+}  // namespace coarea
