@@ -1,9 +1,14 @@
 #include <coarea/registry.hpp>
 
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <hwy/targets.h>
+#include <boost/core/demangle.hpp>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
+
+#include <coarea/blame.hpp>
+#include <coarea/integrator.hpp>
 
 #include <cstring>
 #include <filesystem>
@@ -13,6 +18,14 @@ namespace coarea {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct PluginFailure : Error {
+    using Error::Error;
+};
+
+fs::path shipped_folder() {
+    return boost::dll::program_location().parent_path().parent_path() / "lib" / "coarea";
+}
 
 // The wide instruction sets that this processor runs, widest first, from COAREA_ISA down.
 std::vector<std::string> wide_builds() {
@@ -33,7 +46,12 @@ const PluginEntry& open_entry(const std::string& file) {
     const auto mode =
         boost::dll::load_mode::rtld_now | static_cast<boost::dll::load_mode::type>(RTLD_NODELETE);
     std::error_code failure;
-    const boost::dll::shared_library library(fs::absolute(file), mode, failure);
+    boost::dll::shared_library library;
+    try {
+        library.load(fs::absolute(file), mode, failure);
+    } catch (...) {
+        blame(file, "a static initialiser");
+    }
     if (failure) {
         const char* cause = dlerror();
         throw Error("{}: cannot load this plugin: {}", file, cause ? cause : failure.message());
@@ -67,7 +85,42 @@ std::vector<std::string> split_settings(const std::string& text) {
     return pieces;
 }
 
+// Many callers ask what an integrator covers. Asking here first spares them all a guard.
+void try_coverage(const Plugin& plugin) {
+    if (const auto* integrator = dynamic_cast<const Integrator*>(&plugin)) {
+        call_plugin(plugin, "covers()", [&] { return integrator->covers(); });
+    }
+}
+
 }  // namespace
+
+void blame(const std::string& file, const char* call) {
+    const bool shipped = file.starts_with((shipped_folder() / "").string());
+    std::string cause;
+    try {
+        throw;
+    } catch (const PluginFailure&) {
+        throw;
+    } catch (const NonFiniteSample&) {
+        throw;
+    } catch (const Error& error) {
+        if (shipped) throw;
+        cause = error.what();
+    } catch (const std::bad_alloc&) {
+        if (shipped) throw;
+        cause = "out of memory";
+    } catch (const std::exception& error) {
+        cause = error.what();
+    } catch (const char* text) {
+        cause = text;
+    } catch (const std::string& text) {
+        cause = text;
+    } catch (...) {
+        cause = fmt::format("a value of type {}, which is no std::exception",
+                            boost::core::demangle(abi::__cxa_current_exception_type()->name()));
+    }
+    throw PluginFailure("{}: the plugin threw in {}: {}", file, call, cause);
+}
 
 Node plugin_settings(const Node& written) {
     if (written.is_map()) return written;
@@ -99,8 +152,7 @@ Registry::Registry(const std::vector<std::string>& folders) {
 }
 
 Registry Registry::standard() {
-    const fs::path prefix = boost::dll::program_location().parent_path().parent_path();
-    std::vector<std::string> folders{prefix / "lib" / "coarea"};
+    std::vector<std::string> folders{shipped_folder()};
     const char* variable = std::getenv("COAREA_PLUGIN_PATH");
     std::istringstream path(variable ? variable : "");
     for (std::string folder; std::getline(path, folder, ':');) {
@@ -168,8 +220,8 @@ std::unique_ptr<Plugin> Registry::blank(const Node& name, const std::string& kin
     std::unique_ptr<Plugin> plugin;
     try {
         plugin.reset(entry.create());
-    } catch (const std::exception& error) {
-        throw Error("{}: the plugin failed to start: {}", library.file, error.what());
+    } catch (...) {
+        blame(library.file, "its constructor");
     }
     plugin->name_ = key;
     plugin->summary_ = entry.summary;
@@ -180,6 +232,7 @@ std::unique_ptr<Plugin> Registry::blank(const Node& name, const std::string& kin
          part += std::strlen(part) + 1) {
         if (*part != '\0') plugin->parts_.insert(part);
     }
+    try_coverage(*plugin);
     return plugin;
 }
 
@@ -187,7 +240,8 @@ std::unique_ptr<Plugin> Registry::create(const std::string& kind, const Node& wr
     const Node settings = plugin_settings(written);
     std::unique_ptr<Plugin> plugin = blank(settings.at("type"), kind);
     plugin->assign(settings);
-    plugin->configure();
+    call_plugin(*plugin, "configure()", [&] { plugin->configure(); });
+    try_coverage(*plugin);
     return plugin;
 }
 

@@ -1,5 +1,7 @@
 #include <coarea/scene/coverage.hpp>
 
+#include <coarea/blame.hpp>
+
 namespace coarea {
 namespace {
 
@@ -26,9 +28,11 @@ std::string who_covers(const std::string& path, const Scene& scene, Registry& re
 }  // namespace
 
 PathSet reach_of(const Integrator& integrator, const Scene& scene) {
-    const PathSet declared = scene.paths(integrator.covers().paths);
+    const PathSet declared =
+        call_plugin(integrator, "covers()", [&] { return scene.paths(integrator.covers().paths); });
     if (!missing_features(integrator, scene).empty()) return declared.none();
-    return integrator.reach(scene, declared) & declared;
+    return call_plugin(integrator, "reach()",
+                       [&] { return integrator.reach(scene, declared) & declared; });
 }
 
 void require_coverage(const Integrator& integrator, const Scene& scene, const PathSet& paths,

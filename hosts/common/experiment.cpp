@@ -1,5 +1,7 @@
 #include "common/experiment.hpp"
 
+#include <coarea/blame.hpp>
+
 #include "common/files.hpp"
 #include "common/render.hpp"
 #include "common/report/exhibits.hpp"
@@ -118,6 +120,8 @@ public:
             result.outcome = gate->judge(witness);
         } catch (const FailedRender& failure) {
             result.outcome = {Verdict::fail, failure.what()};
+        } catch (...) {
+            blame(gate->file(), "judge()");
         }
         studio_.record(result.name, result.outcome);
         finished(result);

@@ -1,5 +1,6 @@
 #include "common/render.hpp"
 
+#include <coarea/blame.hpp>
 #include <coarea/digest.hpp>
 #include <coarea/scene/coverage.hpp>
 
@@ -43,7 +44,7 @@ Render::Render(Recipe recipe, Registry& registry, Workers& workers)
       task_{scene_, paths_of(scene_, transport_), window_of(recipe_, scene_.camera())},
       sums_(task_.window, recipe_.replicas, scene_.typical_radiance(), recipe_.regions) {
     require_coverage(*integrator_, scene_, task_.paths, registry);
-    job_ = integrator_->start(task_);
+    job_ = call_plugin(*integrator_, "start()", [&] { return integrator_->start(task_); });
     setup_seconds_ = now() - created_;
 }
 
@@ -102,7 +103,10 @@ void Render::round(std::int64_t total, Progress& progress, std::int64_t goal) {
     spread(replicas, [&](std::size_t r) {
         const std::int64_t first = replica_passes(passes_, static_cast<int>(r), replicas);
         const std::int64_t count = replica_passes(total, static_cast<int>(r), replicas) - first;
-        if (count > 0) batches[r] = job_->prepare({derive(recipe_.seed, r), first, count});
+        if (count == 0) return;
+        batches[r] = call_plugin(*integrator_, "prepare()", [&] {
+            return job_->prepare({derive(recipe_.seed, r), first, count});
+        });
     });
     std::vector<std::size_t> starts{0};
     for (const auto& batch : batches)
@@ -122,7 +126,7 @@ void Render::round(std::int64_t total, Progress& progress, std::int64_t goal) {
 void Render::render_unit(const Batch& batch, std::size_t unit, int replica, std::int64_t total) {
     try {
         Sink sink(task_.window, sums_.weight_threshold(), recipe_.trace);
-        batch.render(unit, sink);
+        call_plugin(*integrator_, "render()", [&] { batch.render(unit, sink); });
         for (const std::string& line : sink.lines()) fmt::print("replica {} {}\n", replica, line);
         sums_.add(replica, sink);
     } catch (const NonFiniteSample& sample) {

@@ -1,3 +1,4 @@
+#include <coarea/blame.hpp>
 #include <coarea/kit/member_sum.hpp>
 #include <coarea/kit/pilot.hpp>
 #include <coarea/scene/coverage.hpp>
@@ -9,17 +10,22 @@ constexpr std::int64_t longest_batch = 256;  // passes
 
 class SumBatch final : public Batch {
 public:
-    void add(std::unique_ptr<Batch> batch, float weight, const Layer* image) {
+    void add(std::unique_ptr<Batch> batch, float weight, const Member& member) {
         starts_.push_back(units() + batch->units());
-        parts_.emplace_back(std::move(batch), weight, image);
+        parts_.emplace_back(std::move(batch), weight, &member);
     }
     std::size_t units() const override { return starts_.back(); }
     void render(std::size_t unit, Sink& sink) const override {
         const auto part = std::ranges::upper_bound(starts_, unit) - starts_.begin() - 1;
-        const auto& [batch, weight, image] = parts_[part];
+        const auto& [batch, weight, member] = parts_[part];
+        const Layer* image = member->image;
         const std::size_t earlier = sink.entries().size();
         sink.scale(weight);
-        batch->render(unit - starts_[part], sink);
+        try {
+            batch->render(unit - starts_[part], sink);
+        } catch (...) {
+            blame(member->integrator->file(), "render()");
+        }
         sink.scale(1 / weight);
         for (std::size_t i = earlier; image && i < sink.entries().size(); ++i) {
             sink.add(*image, sink.entries()[i].pixel, sink.entries()[i].value.as<double>());
@@ -27,7 +33,7 @@ public:
     }
 
 private:
-    std::vector<std::tuple<std::unique_ptr<Batch>, float, const Layer*>> parts_;
+    std::vector<std::tuple<std::unique_ptr<Batch>, float, const Member*>> parts_;
     std::vector<std::size_t> starts_{0};
 };
 
@@ -39,7 +45,9 @@ public:
         COAREA_PART("member sum");
         std::erase_if(members_, [](const Member& member) { return member.paths.empty(); });
         for (const Member& member : members_) {
-            jobs_.push_back(member.integrator->start({task.scene, member.paths, task.window}));
+            jobs_.push_back(call_plugin(*member.integrator, "start()", [&] {
+                return member.integrator->start({task.scene, member.paths, task.window});
+            }));
             started(member, *jobs_.back());
         }
         rates_.assign(members_.size(), 1);
@@ -59,9 +67,11 @@ public:
             const std::int64_t end = (passes.first + passes.count) * rates_[m];
             for (std::int64_t first = passes.first * rates_[m]; first < end;
                  first += longest_batch) {
-                sum->add(jobs_[m]->prepare({derive(passes.stream, ~m), first,
-                                            std::min(longest_batch, end - first)}),
-                         1 / static_cast<float>(rates_[m]), members_[m].image);
+                const Passes own{derive(passes.stream, ~m), first,
+                                 std::min(longest_batch, end - first)};
+                sum->add(call_plugin(*members_[m].integrator, "prepare()",
+                                     [&] { return jobs_[m]->prepare(own); }),
+                         1 / static_cast<float>(rates_[m]), members_[m]);
             }
         }
         return sum;

@@ -1,3 +1,4 @@
+#include <coarea/blame.hpp>
 #include <coarea/kit/pilot.hpp>
 
 namespace coarea {
@@ -52,7 +53,10 @@ std::vector<Finding> try_out(const std::vector<Member>& members, const Scene& sc
     const Scene small = scene.at_width(static_cast<int>(std::ceil(camera.width * shrink)));
     std::vector<Pilot> pilots;
     try {
-        for (const Member& member : members) pilots.push_back(run_pilot(member, small));
+        for (const Member& member : members) {
+            pilots.push_back(call_plugin(*member.integrator, "a pilot render",
+                                         [&] { return run_pilot(member, small); }));
+        }
     } catch (const NonFiniteSample&) {
         return {};
     }
