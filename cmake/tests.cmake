@@ -1,3 +1,12 @@
+if(NOT COAREA_TOP_LEVEL)
+  function(coarea_add_test)
+  endfunction()
+  return()
+endif()
+
+find_package(doctest REQUIRED)
+enable_testing()
+
 # Unit tests are built by the target `tests`, so that a plain build stays short.
 add_custom_target(tests)
 

@@ -2,7 +2,8 @@ add_library(coarea-core SHARED
   automaton.cpp digest.cpp error.cpp film.cpp film_sums.cpp json.cpp node.cpp parameter.cpp
   path_expression.cpp path_set.cpp plugin.cpp registry.cpp sink.cpp yaml.cpp)
 add_library(coarea::core ALIAS coarea-core)
-target_include_directories(coarea-core PUBLIC include)
+target_include_directories(coarea-core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(coarea-core PUBLIC cxx_std_20)
 target_compile_definitions(coarea-core PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(coarea-core
   PUBLIC fmt::fmt

@@ -16,5 +16,6 @@ int film_command(const Words& words);
 int import_command(const Words& words);
 int export_command(const Words& words);
 int plugins_command(const Words& words);
+int new_plugin_command(const Words& words);
 
 }  // namespace coarea

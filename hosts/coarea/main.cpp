@@ -25,11 +25,12 @@ constexpr std::array commands{
     Command{"import", import_command, "convert a scene from Tungsten's JSON"},
     Command{"export", export_command, "convert a scene to Mitsuba 3's XML"},
     Command{"plugins", plugins_command, "list the plugins, or describe one"},
+    Command{"new-plugin", new_plugin_command, "start a plugin from a template"},
 };
 
 void print_help(std::FILE* stream) {
     fmt::print(stream, "usage: coarea COMMAND [ARGUMENT...]\n\n");
-    for (const Command& each : commands) fmt::print(stream, "  {:<9} {}\n", each.name, each.help);
+    for (const Command& each : commands) fmt::print(stream, "  {:<11} {}\n", each.name, each.help);
     fmt::print(stream,
                "\n`coarea COMMAND --help` lists a command's options.\n"
                "Exit status: 0 done or PASS, 1 FAIL, 2 bad input or refusal, 3 INCONCLUSIVE.\n");

@@ -47,11 +47,71 @@ void print_manual(const Node& plugin) {
     }
 }
 
+// Underscores are left alone: within a word they mean nothing, and names stay searchable.
+std::string as_markdown(const std::string& text) {
+    std::string escaped;
+    for (const char c : text) {
+        if (std::string_view("\\`*[]<>|&~#$").find(c) != std::string_view::npos) escaped += '\\';
+        escaped += c == '\n' ? ' ' : c;
+    }
+    return escaped;
+}
+
+void print_section(const Node& plugin) {
+    const auto text = [](const Node& map, const char* key) {
+        return as_markdown(map.at(key).text());
+    };
+    fmt::print("\n## {}\n\n{}\n", text(plugin, "name"), text(plugin, "summary"));
+    if (plugin.find("covers")) {
+        std::vector<std::string> unsupported;
+        for (const std::string& feature : all_scenes) {
+            if (std::ranges::count(plugin.at("features").items(), feature, &Node::text) == 0) {
+                unsupported.push_back(feature);
+            }
+        }
+        fmt::print("\n- Covers {} ({}).\n- {}.\n", text(plugin, "covers"), text(plugin, "bias"),
+                   unsupported.empty() ? "Takes every scene"
+                                       : "Refuses scenes with: " + join(unsupported));
+    }
+    if (!plugin.at("parameters").items().empty()) {
+        fmt::print("\n| Parameter | Type | Default | Meaning |\n| --- | --- | --- | --- |\n");
+    }
+    for (const Node& item : plugin.at("parameters").items()) {
+        const Node& initial = item.at("default");
+        fmt::print("| {} | {} | {} | {} |\n", text(item, "name"), text(item, "type"),
+                   initial.is_null() ? "" : as_markdown(to_json(initial)), text(item, "help"));
+    }
+    for (const auto& [group, title] : {std::pair{"counters", "Counter"}, {"images", "Image"}}) {
+        if (plugin.at(group).items().empty()) continue;
+        fmt::print("\n| {} | Meaning |\n| --- | --- |\n", title);
+        for (const Node& item : plugin.at(group).items()) {
+            fmt::print("| {} | {} |\n", text(item, "name"), text(item, "help"));
+        }
+    }
+}
+
+void print_reference(const std::vector<Node>& plugins) {
+    fmt::print(
+        "# Plugin reference\n\n"
+        "`coarea plugins --markdown` writes this page from the plugins' own declarations. Paths "
+        "and bias\nare those of the default settings.\n\n"
+        "| Plugin | Kind | Summary |\n| --- | --- | --- |\n");
+    for (const Node& plugin : plugins) {
+        fmt::print("| [{0}](#{0}) | {1} | {2} |\n", as_markdown(plugin.at("name").text()),
+                   plugin.at("kind").text(), as_markdown(plugin.at("summary").text()));
+    }
+    for (const Node& plugin : plugins) print_section(plugin);
+}
+
 }  // namespace
 
 int plugins_command(const Words& words) {
-    const Arguments arguments(words, "coarea plugins [NAME] [--json]",
-                              {{"json", "", "Print JSON."}});
+    const Arguments arguments(
+        words, "coarea plugins [NAME] [--json | --markdown]",
+        {{"json", "", "Print JSON."}, {"markdown", "", "Print a reference page."}});
+    if (arguments.has("json") && arguments.has("markdown")) {
+        throw Error("give --json or --markdown, not both");
+    }
     const Words& chosen = arguments.operands(0, 1);
     Registry registry = Registry::standard();
     std::vector<Node> plugins;
@@ -64,6 +124,8 @@ int plugins_command(const Words& words) {
 
     if (arguments.has("json")) {
         fmt::print("{}\n", to_json(chosen.empty() ? Node::list(plugins) : plugins.front(), 2));
+    } else if (arguments.has("markdown")) {
+        print_reference(plugins);
     } else if (!chosen.empty()) {
         print_manual(plugins.front());
     } else {

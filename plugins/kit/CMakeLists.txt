@@ -5,8 +5,10 @@ add_library(coarea-kit STATIC
 target_sources(coarea-kit PRIVATE
   measures/diff.cpp measures/stats.cpp measures/variance.cpp measures/waist.cpp)
 add_library(coarea::kit ALIAS coarea-kit)
-target_include_directories(coarea-kit PUBLIC include)
+target_include_directories(coarea-kit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(coarea-kit PUBLIC coarea::scene PRIVATE Boost::headers)
+# A static library would hand Boost on to those who link it, though they have no need of it.
+set_target_properties(coarea-kit PROPERTIES INTERFACE_LINK_LIBRARIES coarea::scene)
 target_compile_options(coarea-kit INTERFACE -ffp-contract=fast)
 set_target_properties(coarea-kit PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
@@ -14,9 +16,8 @@ set_target_properties(coarea-kit PROPERTIES CXX_VISIBILITY_PRESET hidden)
 add_library(coarea-wide INTERFACE)
 add_library(coarea::wide ALIAS coarea-wide)
 target_link_libraries(coarea-wide INTERFACE coarea::kit)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_compile_options(coarea-wide INTERFACE --param=sra-max-scalarization-size-Ospeed=4096)
-endif()
+target_compile_options(coarea-wide INTERFACE
+  $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 coarea_add_test(kit SOURCES ${tests} LIBRARIES coarea::kit)

@@ -14,6 +14,9 @@ target_compile_definitions(plugin-vdb PRIVATE IMATH_HALF_NO_LOOKUP_TABLE)
 # hidden copies, openvdb::initialize() crashes.
 set_target_properties(plugin-vdb PROPERTIES CXX_VISIBILITY_PRESET default)
 
+if(NOT COAREA_TOP_LEVEL)
+  return()
+endif()
 coarea_add_test(vdb SOURCES vdb_test.cpp LIBRARIES ${OPENVDB_LIBRARY} TBB::tbb)
 add_dependencies(test-vdb plugin-vdb)
 target_include_directories(test-vdb SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})

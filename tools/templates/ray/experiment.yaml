@@ -1,0 +1,7 @@
+# Divides this plugin's film by that of `nee`, in a box of fog with a ball's shadow in it.
+@SCENE@
+films:
+  mine: {integrator: "@NAME@"}
+  nee: {integrator: nee}
+gates:
+  - {gate: ratio, of: mine, over: nee}

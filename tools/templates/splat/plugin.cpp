@@ -1,0 +1,70 @@
+// Single scattering, by joining one free-flight point on each light ray to the camera.
+#include <coarea/kit/sobol.hpp>
+#include <coarea/scene/scene.hpp>
+
+namespace {
+
+using namespace coarea;
+
+void splat_one_path(const Scene& scene, Sampler& sampler, double share, Sink& sink) {
+    const auto lights = static_cast<double>(scene.lights().size());
+    const Light& light = scene.lights()[static_cast<std::size_t>(sampler.next() * lights)];
+    const double polar = sampler.next(), turn = sampler.next();
+    const double u = sampler.next(), v = sampler.next();
+    Emission emission = light.emit(u, v, polar, turn);
+    scene.settle(light, emission.ray.origin);
+
+    const auto scatter = scene.sample_scatter(emission.ray, sampler);
+    if (!scatter) return;
+    const auto view = scene.camera().view(scatter->position);
+    if (!view) return;
+    sink.add(view->pixel,
+             emission.weight * scatter->weight *
+                 scene.transmittance(scatter->position, view->eye, sampler) *
+                 (scatter->phase(view->direction) * view->importance * lights * share));
+}
+
+// A pass is one light path for each pixel of the film, and a unit is a run of them.
+struct LightPaths final : Batch {
+    static constexpr std::int64_t per_unit = 16384;
+
+    LightPaths(const Task& task, const Passes& passes)
+        : scene(task.scene),
+          stream(passes.stream),
+          per_pass(scene.camera().frame().area()),
+          first(passes.first * per_pass),
+          count(task.paths.empty() ? 0 : passes.count * per_pass) {}
+
+    std::size_t units() const override { return (count + per_unit - 1) / per_unit; }
+    void render(std::size_t unit, Sink& sink) const override {
+        SobolSampler sampler(stream);
+        const std::int64_t begin = static_cast<std::int64_t>(unit) * per_unit;
+        for (std::int64_t path = begin; path < std::min(count, begin + per_unit); ++path) {
+            sampler.start(first + path);
+            splat_one_path(scene, sampler, 1 / static_cast<double>(per_pass), sink);
+        }
+    }
+
+    const Scene& scene;
+    std::uint64_t stream;
+    std::int64_t per_pass, first, count;
+};
+
+struct SplatJob final : Job {
+    explicit SplatJob(Task wanted) : task(std::move(wanted)) {}
+    std::unique_ptr<Batch> prepare(const Passes& passes) const override {
+        return std::make_unique<LightPaths>(task, passes);
+    }
+    Task task;
+};
+
+struct Estimator final : Integrator {
+    Coverage covers() const override { return unbiased("L V E", basic_scenes); }
+    std::unique_ptr<Job> start(const Task& task) const override {
+        return std::make_unique<SplatJob>(task);
+    }
+};
+
+}  // namespace
+
+COAREA_PLUGIN(Estimator, "@NAME@", "Single scattering, from the light.")
