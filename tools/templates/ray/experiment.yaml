@@ -4,4 +4,4 @@ films:
   mine: {integrator: "@NAME@"}
   nee: {integrator: nee}
 gates:
-  - {gate: ratio, of: mine, over: nee}
+  - {gate: ratio, of: mine, over: nee, tolerance: 0.005, tile_tolerance: 0.05}

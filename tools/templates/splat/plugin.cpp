@@ -1,4 +1,4 @@
-// Single scattering, by joining one free-flight point on each light ray to the camera.
+// Single scattering, by joining one point on each light ray to the camera.
 #include <coarea/kit/sobol.hpp>
 #include <coarea/scene/scene.hpp>
 
@@ -14,14 +14,27 @@ void splat_one_path(const Scene& scene, Sampler& sampler, double share, Sink& si
     Emission emission = light.emit(u, v, polar, turn);
     scene.settle(light, emission.ray.origin);
 
-    const auto scatter = scene.sample_scatter(emission.ray, sampler);
-    if (!scatter) return;
-    const auto view = scene.camera().view(scatter->position);
+    const Ray& ray = emission.ray;
+    const auto hit = scene.intersect(ray);
+    const auto fog = scene.fog_along(ray, hit ? hit->distance : infinity);
+    const auto [near, far] = fog.overlap(scene.camera().clip(ray));
+    if (!(near < far)) return;
+
+    // Uniform in the angle at the eye, which cancels the camera's 1 / distance^2.
+    const Vec3 to_eye = scene.camera().position - ray.origin;
+    const double along = dot(to_eye, ray.direction), aside = length(cross(to_eye, ray.direction));
+    const double from = std::atan2(near - along, aside), to = std::atan2(far - along, aside);
+    const double offset = aside * std::tan(std::lerp(from, to, sampler.next()));
+    const double density = aside / ((to - from) * (square(aside) + square(offset)));  // per length
+
+    const Point point = ray.at(along + offset);
+    const auto view = scene.camera().view(point);
     if (!view) return;
-    sink.add(view->pixel,
-             emission.weight * scatter->weight *
-                 scene.transmittance(scatter->position, view->eye, sampler) *
-                 (scatter->phase(view->direction) * view->importance * lights * share));
+    const Medium& medium = scene.medium();
+    const Rgb scattered = emission.weight * medium.transmittance(along + offset - fog.near) *
+                          medium.sigma_s * medium.phase(dot(ray.direction, view->direction));
+    sink.add(view->pixel, scattered * scene.transmittance(point, view->eye, sampler) *
+                              (view->importance * lights * share / density));
 }
 
 // A pass is one light path for each pixel of the film, and a unit is a run of them.
