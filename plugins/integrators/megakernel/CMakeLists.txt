@@ -18,6 +18,9 @@ coarea_add_plugin(megakernel
 target_include_directories(plugin-megakernel PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(plugin-megakernel PRIVATE COAREA_EMBREE=${embree_VERSION_MAJOR})
 
+if(NOT COAREA_TOP_LEVEL)
+  return()
+endif()
 add_library(failing-vulkan MODULE EXCLUDE_FROM_ALL failing_vulkan.cpp)
 target_link_libraries(failing-vulkan PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 set_target_properties(failing-vulkan PROPERTIES
