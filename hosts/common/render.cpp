@@ -142,6 +142,21 @@ double Render::work() const {
                              static_cast<double>(passes_ * task_.window.area());
 }
 
+std::vector<const Integrator*> Render::integrators() const {
+    return participants(*integrator_, *job_);
+}
+
+Node Render::settings() const {
+    const auto listed = [](const Rect& r) { return Node::list({r.x, r.y, r.width, r.height}); };
+    Node all = Node::list({transport_, listed(task_.window), recipe_.seed, recipe_.replicas});
+    all.push(job_->plan());
+    for (const Integrator* each : integrators()) all.push(each->settings());
+    for (const auto& [name, bounds, mask] : recipe_.regions) {
+        all.push(Node::list({name, listed(bounds), digest(std::string(mask.begin(), mask.end()))}));
+    }
+    return all;
+}
+
 std::vector<std::int64_t> Render::passes_by_replica() const {
     std::vector<std::int64_t> passes(recipe_.replicas);
     for (int r = 0; r < recipe_.replicas; ++r) {
@@ -158,7 +173,7 @@ Film Render::described(Film film) const {
     Bias bias = Bias::unbiased;
     std::set<std::string> parts;
     Node builds = Node::map();
-    for (const Integrator* each : participants(*integrator_, *job_)) {
+    for (const Integrator* each : integrators()) {
         bias = std::max(bias, each->covers().bias);
         parts.insert(each->parts().begin(), each->parts().end());
         builds.set(each->name(), each->build());

@@ -31,6 +31,9 @@ public:
     int replicas() const { return recipe_.replicas; }
     std::int64_t pixels() const { return task_.window.area(); }
     double work() const;
+    const Scene& scene() const { return scene_; }
+    std::vector<const Integrator*> integrators() const;  // the integrator, and all its members
+    Node settings() const;  // what decides the film, besides the scene, the code and the passes
     Film film() const&;
     Film film() &&;
 

@@ -1,7 +1,10 @@
 #include "common/studio.hpp"
 
+#include <coarea/digest.hpp>
+
 #include "common/clock.hpp"
 #include "common/files.hpp"
+#include "common/film_cache.hpp"
 #include "common/merge.hpp"
 #include "common/render.hpp"
 
@@ -46,7 +49,21 @@ public:
         if (passes_ && seconds_) entry.at("time").fail("give passes or time, not both");
     }
 
+    // From now on an earlier run's film may stand in for this one.
+    void keep_at(CachedFilm::Place place) {
+        const Node size = seconds_  ? Node::map({{"time", *seconds_}})
+                          : passes_ ? Node::map({{"passes", *passes_}})
+                                    : Node::map({{"at most", limit()}});
+        cache_.emplace(std::move(place), render_, studio_.registry_, size,
+                       studio_.workers_.threads());
+    }
+    void store() {
+        if (cache_ && film_ && !reused_) cache_->store(*film_, work());
+    }
+
     const Film& film() override {
+        if (cache_ && !std::exchange(looked_, true)) reused_ = cache_->load();
+        if (reused_) return reused_->film;
         if (render_.passes() == 0) {
             if (passes_ || seconds_) {
                 render_.advance(passes_.value_or(max_passes), now() + seconds_.value_or(infinity));
@@ -61,14 +78,20 @@ public:
     bool grow() override {
         if (render_.passes() == 0) film();
         if (passes_ || seconds_) return false;
-        const std::int64_t before = render_.passes();
+        const std::int64_t before = reused_ ? reused_->film.total_passes() : render_.passes();
+        if (reused_) {
+            if (before >= limit() || now() >= studio_.deadline_) return false;
+            // A file holds means, from which the exact sums cannot be taken up again.
+            if (render_.passes() == 0) cache_->say_anew("a gate needs more passes");
+        }
         render_.advance(std::min(2 * before, limit()), studio_.deadline_);
-        if (render_.passes() == before) return false;
+        if (render_.passes() <= before) return false;
+        reused_.reset();
         film_.reset();
         return true;
     }
 
-    double work() const override { return render_.work(); }
+    double work() const override { return reused_ ? reused_->work : render_.work(); }
 
 private:
     std::int64_t limit() const { return studio_.options_.passes.value_or(max_passes); }
@@ -78,6 +101,9 @@ private:
     std::optional<std::int64_t> passes_;
     std::optional<double> seconds_;
     std::optional<Film> film_;
+    std::optional<CachedFilm> cache_;
+    std::optional<CachedFilm::Found> reused_;
+    bool looked_ = false;
 };
 
 Studio::Studio(Node experiment, RunOptions options, Registry& registry, Workers& workers)
@@ -164,7 +190,18 @@ Subject& Studio::open(const Node& film, const Request& request) {
     for (const Opened& each : opened_) {
         if (each.key == key && each.request == request) return *each.subject;
     }
-    return *opened_.emplace_back(Opened{key, request, open_again(film, request)}).subject;
+    auto subject = open_again(film, request);
+    keep(*subject, film, std::ranges::count(opened_, key, &Opened::key));
+    return *opened_.emplace_back(Opened{key, request, std::move(subject)}).subject;
+}
+
+void Studio::keep(Subject& subject, const Node& film, std::ptrdiff_t count) const {
+    auto* rendered = dynamic_cast<Rendered*>(&subject);
+    if (!rendered || options_.out.empty()) return;
+    const std::string key = key_of(film);
+    const std::string own = fmt::format("{}/.reuse/{}-{}", options_.out, digest(key), count);
+    const bool has_name = !film.is_map() && count == 0;
+    rendered->keep_at({key, has_name ? file(key, "exr") : own + ".exr", own + ".json"});
 }
 
 Rect Studio::frame(const Node& film) {
@@ -183,7 +220,8 @@ void Studio::check() {
         if (entry(film.key()).find("files")) {
             files_of(film);
         } else {
-            open_again(film.key(), {});
+            // Keeping it hashes its plugins now, before a long run gives time to rebuild them.
+            keep(*open_again(film.key(), {}), film.key(), 0);
         }
     }
 }
@@ -210,12 +248,13 @@ void Studio::write_films() {
         const auto used = std::ranges::find(opened_, entry.key(), &Opened::key);
         Subject& subject = used == opened_.end() ? open(entry.key(), {}) : *used->subject;
         try {
-            for (const char* extension : {"exr", "png"}) {
-                FilmOutput(registry_, file(entry.key(), extension)).write(subject.film());
-            }
+            FilmOutput(registry_, file(entry.key(), "png")).write(subject.film());
         } catch (const FailedRender&) {
             if (used == opened_.end()) throw;  // otherwise its gate has reported it
         }
+    }
+    for (const Opened& each : opened_) {
+        if (auto* rendered = dynamic_cast<Rendered*>(each.subject.get())) rendered->store();
     }
 }
 

@@ -36,6 +36,8 @@ private:
         std::unique_ptr<Subject> subject;
     };
 
+    // `count` is how often this film has been opened before, for other requests.
+    void keep(Subject& subject, const Node& film, std::ptrdiff_t count) const;
     Node entry(const Node& film) const;
     SceneSource scene_source(const Node& entry) const;
 
