@@ -12,6 +12,7 @@ int render_command(const Words& words);
 int compare_command(const Words& words);
 int run_command(const Words& words);
 int check_command(const Words& words);
+int matrix_command(const Words& words);
 int film_command(const Words& words);
 int import_command(const Words& words);
 int export_command(const Words& words);

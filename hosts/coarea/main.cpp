@@ -21,6 +21,7 @@ constexpr std::array commands{
     Command{"compare", compare_command, "divide one integrator's film by another's"},
     Command{"run", run_command, "run experiments"},
     Command{"check", check_command, "hold an integrator to the conformance suite"},
+    Command{"matrix", matrix_command, "divide every pair of integrators on the paths they share"},
     Command{"film", film_command, "measure, compare, convert and merge film files"},
     Command{"import", import_command, "convert a scene from Tungsten's JSON"},
     Command{"export", export_command, "convert a scene to Mitsuba 3's XML"},

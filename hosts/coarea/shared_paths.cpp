@@ -85,8 +85,10 @@ std::string shared_paths(const std::vector<const Integrator*>& integrators, cons
         if (!(paths - scene.paths(declared)).empty()) likely += " & " + declared;
         if (reach_of(*each, scene).empty()) require_coverage(*each, scene, paths, registry);
         paths = paths & reach_of(*each, scene);
+        if (!paths.empty()) continue;
+        if (each != integrators.front()) throw Error("they share no path of {}", transport);
+        throw Error("{} covers no path of {} in this scene", each->name(), transport);
     }
-    if (paths.empty()) throw Error("no path of {} is covered by all of them", transport);
     for (const Integrator* each : integrators) require_coverage(*each, scene, paths, registry);
     for (const Integrator* each : integrators) {
         if (scene.paths(each->covers().paths).digest() == paths.digest()) {
