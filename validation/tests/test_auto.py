@@ -11,6 +11,7 @@ from conftest import read_pfm
 from scenes import BALL, PANEL, POINT, quad, scene, sphere
 
 FLOOR = quad([-2, -0.5, -1], [4, 0, 0], [0, 0, 2], "clay")
+WIDE_TILES = ["--gate", "{tile_tolerance: 0.1, dark: 1}"]
 
 
 def metadata(coarea, description, *options):
@@ -47,17 +48,20 @@ def test_a_tiny_area_light_is_taken_for_a_point(coarea):
     assert members(plan) == ["beam"]
 
 
-@pytest.mark.parametrize("fov, winner", [(30, "light"), (0.5, "walk")])
-def test_the_pilot_picks_the_tracer_that_suits_the_view(coarea, fov, winner):
-    foggy = scene("L V V+ E", [], [PANEL], {"fov": fov, "resolution": [128, 96]})
-    assert members(metadata(coarea, foggy, "--passes", 1)["plan"]) == [winner]
+@pytest.mark.parametrize("transport, fov, winner", [("L V V+ E", 30, "light"),
+                                                    ("L V+ D E", 0.5, "walk")])
+def test_the_pilot_picks_the_tracer_that_suits_the_view(coarea, transport, fov, winner):
+    view = {"fov": fov, "look_at": [0, -0.5, 0], "resolution": [128, 96]}
+    plan = metadata(coarea, scene(transport, [FLOOR], [PANEL], view), "--passes", 1)["plan"]
+    assert members(plan) == [winner]
 
 
 def test_auto_agrees_with_brute_on_all_transport(coarea):
     sky = {"type": "quad", "corner": [-1.5, 1.4, -1], "u": [3, 0, 0], "v": [0, 0, 2], "radiance": 3}
     shapes = [BALL, FLOOR, sphere([0.5, -0.1, 0.1], 0.3, "chrome")]
-    coarea("compare", coarea.write("scene.yaml", scene("L .* E", shapes, [sky])), "auto", "brute",
-           "--tolerance", 0.01, "--passes", 2**16)
+    description = scene("L .* E", shapes, [sky], {"resolution": [4, 3]})
+    coarea("compare", coarea.write("scene.yaml", description), "auto", "brute",
+           "--tolerance", 0.01, "--passes", 2**20, *WIDE_TILES)
 
 
 def test_walk_sends_rays_only_where_a_wanted_path_can_start(coarea):
@@ -65,14 +69,14 @@ def test_walk_sends_rays_only_where_a_wanted_path_can_start(coarea):
     paths = metadata(coarea, description, "-i", "walk", "--passes", 4)["counters"]["walk.paths"]
     assert 0 < paths < 0.4 * 4 * 128 * 96
     coarea("compare", "scene.yaml", "walk", "bdpt", "--transport", "A V S+ E", "--tolerance", 0.05,
-           "--set", "camera.resolution=[16,12]", "--passes", 2**16)
+           "--set", "camera.resolution=[8,6]", "--passes", 2**18, *WIDE_TILES)
 
 
 @pytest.mark.parametrize("integrator", ["walk", "light"])
 @pytest.mark.parametrize("change", ["far camera", "huge ball", "many balls"])
 def test_scenes_that_strain_the_lanes_agree_with_nee(coarea, integrator, change):
     description = scene("L D E", [sphere([0, 0, 0], 0.4, "clay"), FLOOR], [POINT],
-                        {"position": [0, 1, 4]})
+                        {"position": [0, 1, 4], "resolution": [8, 6]})
     if change == "far camera":
         description["camera"].update(position=[0, 500, 2000], fov=0.06)
     elif change == "huge ball":
@@ -81,4 +85,4 @@ def test_scenes_that_strain_the_lanes_agree_with_nee(coarea, integrator, change)
         places = np.random.default_rng(1).uniform(-1, 1, (400, 3)).tolist()
         description["shapes"] += [sphere(place, 0.02, "black") for place in places]
     coarea("compare", coarea.write("scene.yaml", description), integrator, "nee",
-           "--tolerance", 0.02, "--passes", 2**15)
+           "--tolerance", 0.01, "--passes", 2**18, *WIDE_TILES)

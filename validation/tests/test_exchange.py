@@ -133,6 +133,11 @@ def room(front):
     return walls
 
 
+def test_a_photon_map_limits_only_the_photons_bounces(coarea):
+    scene = tungsten(BULB, integrator={"type": "progressive_photon_map", "max_bounces": 8})
+    assert imported(coarea, {**scene, "media": []})["transport"] == "L .{0,7} D S* E | A S* E"
+
+
 def test_a_forward_wall_becomes_a_box_of_fog_and_costs_one_bounce(coarea):
     scene = imported(coarea, tungsten(
         *room({"bsdf": FORWARD, "ext_medium": "fog"}), BULB,

@@ -172,6 +172,14 @@ std::string Importer::transport(const Node& integrator, const Fog& fog) {
     const std::int64_t most = library_.max_bounces - 1 - fog.crossings.value_or(0);
     const std::int64_t fewest = std::max<std::int64_t>(0, least - fog.crossings.value_or(0));
     if (most < fewest) integrator.fail("these bounce limits leave no path");
+    if (integrator.get("type", "").text().ends_with("photon_map")) {
+        // A photon map limits the photon's segments and the camera's apart.
+        if (least == 0 && library_.media().entries().empty()) {
+            conversion_.note("the camera's paths through glass and mirrors have no bounce limit");
+            return fmt::format("L .{{0,{}}} D S* E | A S* E", most);
+        }
+        conversion_.note("bounces are counted as by the path tracer, and not as by the photon map");
+    }
     return fmt::format("L .{{{},{}}} E", fewest, most);
 }
 
