@@ -42,7 +42,9 @@ Pilot run_pilot(const Member& member, const Scene& scene) {
 }
 
 struct Finding {
-    double energy, variance, work;  // the variance is relative to the sum of all the films
+    double energy = 0, energy_variance = 0;
+    double variance = 0;  // relative to the sum of all the films
+    double work = 0;
 };
 
 // Empty if a sample is not finite. The pilot's pixels cannot be replayed; the render's can.
@@ -69,9 +71,10 @@ std::vector<Finding> try_out(const std::vector<Member>& members, const Scene& sc
     for (const double value : total) overall += value / static_cast<double>(total.size());
     std::vector<Finding> findings;
     for (const Pilot& pilot : pilots) {
-        Finding& finding = findings.emplace_back(0, 0, pilot.work);
+        Finding& finding = findings.emplace_back(0, 0, 0, pilot.work);
         for (std::size_t i = 0; overall > 0 && i < total.size(); ++i) {
             finding.energy += pilot.sums[i];
+            finding.energy_variance += pilot.variances[i];
             finding.variance += pilot.variances[i] / (square(total[i]) + square(0.1 * overall));
         }
     }
@@ -111,10 +114,12 @@ std::vector<std::int64_t> share_out(const std::vector<Member>& members, const Sc
 std::size_t most_efficient(const std::vector<Member>& rivals, const Scene& scene) {
     const auto findings = rivals.size() < 2 ? std::vector<Finding>() : try_out(rivals, scene);
     if (findings.empty()) return 0;
-    const double brightest = std::ranges::max(findings, {}, &Finding::energy).energy;
+    double surely_there = 0;  // which one lucky sample cannot inflate
+    for (const Finding& each : findings)
+        surely_there = max(surely_there, each.energy - 2 * sqrt(each.energy_variance));
     // One that has not even found most of the light would seem to have little variance.
     const auto cost = [&](const Finding& finding) {
-        return std::pair{finding.energy < brightest / 4, finding.variance * finding.work};
+        return std::pair{finding.energy < surely_there / 4, finding.variance * finding.work};
     };
     return std::ranges::min_element(findings, {}, cost) - findings.begin();
 }

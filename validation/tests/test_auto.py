@@ -11,6 +11,7 @@ from conftest import read_pfm
 from scenes import BALL, PANEL, POINT, quad, scene, sphere
 
 FLOOR = quad([-2, -0.5, -1], [4, 0, 0], [0, 0, 2], "clay")
+SKY = {"type": "quad", "corner": [-1.5, 1.4, -1], "u": [3, 0, 0], "v": [0, 0, 2], "radiance": 3}
 WIDE_TILES = ["--gate", "{tile_tolerance: 0.1, dark: 1}"]
 
 
@@ -57,19 +58,18 @@ def test_the_pilot_picks_the_tracer_that_suits_the_view(coarea, transport, fov, 
 
 
 def test_auto_agrees_with_brute_on_all_transport(coarea):
-    sky = {"type": "quad", "corner": [-1.5, 1.4, -1], "u": [3, 0, 0], "v": [0, 0, 2], "radiance": 3}
     shapes = [BALL, FLOOR, sphere([0.5, -0.1, 0.1], 0.3, "chrome")]
-    description = scene("L .* E", shapes, [sky], {"resolution": [4, 3]})
+    description = scene("L .* E", shapes, [SKY], {"resolution": [4, 3]})
     coarea("compare", coarea.write("scene.yaml", description), "auto", "brute",
            "--tolerance", 0.01, "--passes", 2**20, *WIDE_TILES)
 
 
 def test_walk_sends_rays_only_where_a_wanted_path_can_start(coarea):
-    description = scene("L .* S E", [BALL, FLOOR], [PANEL], {"resolution": [128, 96]})
+    description = scene("L S+ E", [BALL, FLOOR], [SKY], {"resolution": [128, 96]})
     paths = metadata(coarea, description, "-i", "walk", "--passes", 4)["counters"]["walk.paths"]
     assert 0 < paths < 0.4 * 4 * 128 * 96
-    coarea("compare", "scene.yaml", "walk", "bdpt", "--transport", "A V S+ E", "--tolerance", 0.05,
-           "--set", "camera.resolution=[8,6]", "--passes", 2**18, *WIDE_TILES)
+    coarea("compare", "scene.yaml", "walk", "brute", "--tolerance", 0.02,
+           "--set", "camera.resolution=[16,12]", "--passes", 2**18, *WIDE_TILES)
 
 
 @pytest.mark.parametrize("integrator", ["walk", "light"])
