@@ -115,7 +115,8 @@ def test_a_cutoff_is_labelled_biased_and_fails(coarea):
 def test_the_light_tracer_shares_no_estimator_code(coarea):
     result = coarea.json("compare", coarea.write("scene.yaml", caustic()), "hourglass", "light",
                          "--passes", 64, status=3)
-    scene_library = {"fresnel", "light", "phase", "scene", "transmittance"}
+    scene_library = {"camera", "fresnel", "light", "material", "phase", "scene", "shapes",
+                     "transmittance"}
     assert set(result["figures"]["shared"]) - scene_library == {"sampler"}
 
 

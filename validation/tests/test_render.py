@@ -86,7 +86,7 @@ def test_an_outside_plugin_is_found_and_checked(coarea):
     result = coarea.json(
         "compare", path, "airlight", "nee", "--passes", 2**18, env=plugin("airlight")
     )
-    assert {"phase", "light", "sampler"} <= set(result["figures"]["shared"])
+    assert {"phase", "scene", "sampler"} <= set(result["figures"]["shared"])
     assert "corridor" not in result["figures"]["shared"]
     refusal = coarea("render", path, "-i", "airlight", "--transport", "P V E", status=2,
                      env=plugin("airlight"))
