@@ -1,6 +1,8 @@
 #include <coarea/blame.hpp>
 #include <coarea/kit/pilot.hpp>
 
+#include <numeric>
+
 namespace coarea {
 namespace {
 
@@ -9,6 +11,18 @@ constexpr int block_side = 4;  // pixels are pooled, so that a noisy one is not 
 struct Pilot {
     std::vector<double> sums, variances;  // by block
     double work = 0;
+
+    double energy() const { return std::accumulate(sums.begin(), sums.end(), 0.0); }
+    double noise() const { return sqrt(std::accumulate(variances.begin(), variances.end(), 0.0)); }
+    // Relative variance times work, where the picture's blocks are truly `picture`.
+    double cost(const std::vector<double>& picture) const {
+        const double floor = 0.1 * std::accumulate(picture.begin(), picture.end(), 0.0) /
+                             static_cast<double>(picture.size());
+        double variance = 0;
+        for (std::size_t i = 0; floor > 0 && i < picture.size(); ++i)
+            variance += variances[i] / (square(picture[i]) + square(floor));
+        return variance * work;
+    }
 };
 
 Pilot run_pilot(const Member& member, const Scene& scene) {
@@ -41,14 +55,9 @@ Pilot run_pilot(const Member& member, const Scene& scene) {
     return pilot;
 }
 
-struct Finding {
-    double energy = 0, energy_variance = 0;
-    double variance = 0;  // relative to the sum of all the films
-    double work = 0;
-};
-
-// Empty if a sample is not finite. The pilot's pixels cannot be replayed; the render's can.
-std::vector<Finding> try_out(const std::vector<Member>& members, const Scene& scene) {
+// Empty if there is no choice, or if a sample is not finite: only the render can replay that.
+std::vector<Pilot> try_out(const std::vector<Member>& members, const Scene& scene) {
+    if (members.size() < 2) return {};
     const Camera& camera = scene.camera();
     const auto pixels = static_cast<double>(camera.frame().area());
     const double shrink = min(1, sqrt(std::clamp(pixels / 64, 384.0, 1728.0) / pixels));
@@ -62,47 +71,31 @@ std::vector<Finding> try_out(const std::vector<Member>& members, const Scene& sc
     } catch (const NonFiniteSample&) {
         return {};
     }
-
-    std::vector<double> total(pilots.front().sums.size());
-    double overall = 0;
-    for (const Pilot& pilot : pilots) {
-        for (std::size_t i = 0; i < total.size(); ++i) total[i] += pilot.sums[i];
-    }
-    for (const double value : total) overall += value / static_cast<double>(total.size());
-    std::vector<Finding> findings;
-    for (const Pilot& pilot : pilots) {
-        Finding& finding = findings.emplace_back(0, 0, 0, pilot.work);
-        for (std::size_t i = 0; overall > 0 && i < total.size(); ++i) {
-            finding.energy += pilot.sums[i];
-            finding.energy_variance += pilot.variances[i];
-            finding.variance += pilot.variances[i] / (square(total[i]) + square(0.1 * overall));
-        }
-    }
-    return findings;
+    return pilots;
 }
 
 }  // namespace
 
 std::vector<std::int64_t> share_out(const std::vector<Member>& members, const Scene& scene) {
     std::vector<std::int64_t> passes(members.size(), 1);
-    const auto findings = members.size() < 2 ? std::vector<Finding>() : try_out(members, scene);
-    const auto need = [](const Finding& finding) { return sqrt(finding.variance * finding.work); };
-    double total_need = 0, heaviest = 0;
-    for (const Finding& finding : findings) {
-        total_need += need(finding);
-        heaviest = max(heaviest, finding.work);
-    }
+    const std::vector<Pilot> pilots = try_out(members, scene);
+    if (pilots.empty()) return passes;
+    std::vector<double> picture(pilots.front().sums.size());
+    for (const Pilot& pilot : pilots)
+        std::ranges::transform(picture, pilot.sums, picture.begin(), std::plus());
+    double total_need = 0;
+    for (const Pilot& pilot : pilots) total_need += sqrt(pilot.cost(picture));
 
     // So small a pilot can misjudge, so part of the time is shared equally.
     constexpr double shared_equally = 0.15, most_doublings = 6;
     std::vector<double> rates;
-    for (const Finding& finding : findings) {
-        const double equal = 1 / static_cast<double>(findings.size());
-        const double ideal = total_need > 0 ? need(finding) / total_need : equal;
-        rates.push_back(std::lerp(ideal, equal, shared_equally) / finding.work);
+    for (const Pilot& pilot : pilots) {
+        const double equal = 1 / static_cast<double>(pilots.size());
+        const double ideal = total_need > 0 ? sqrt(pilot.cost(picture)) / total_need : equal;
+        rates.push_back(std::lerp(ideal, equal, shared_equally) / pilot.work);
     }
-    if (rates.empty()) return passes;
     // The least needed member gets one pass, unless that would make a pass of the sum too long.
+    const double heaviest = std::ranges::max(pilots, {}, &Pilot::work).work;
     const double work_of_sum = min(1 / std::ranges::min(rates), 6 * heaviest);
     for (std::size_t m = 0; m < rates.size(); ++m) {  // powers of two suit Sobol' sequences
         passes[m] =
@@ -112,16 +105,17 @@ std::vector<std::int64_t> share_out(const std::vector<Member>& members, const Sc
 }
 
 std::size_t most_efficient(const std::vector<Member>& rivals, const Scene& scene) {
-    const auto findings = rivals.size() < 2 ? std::vector<Finding>() : try_out(rivals, scene);
-    if (findings.empty()) return 0;
-    double surely_there = 0;  // which one lucky sample cannot inflate
-    for (const Finding& each : findings)
-        surely_there = max(surely_there, each.energy - 2 * sqrt(each.energy_variance));
+    const std::vector<Pilot> pilots = try_out(rivals, scene);
+    if (pilots.empty()) return 0;
+    // All are measured by the cleanest picture, since a lucky sample would hide in its own.
+    const Pilot& cleanest = *std::ranges::min_element(pilots, {}, [](const Pilot& pilot) {
+        return pilot.energy() > 0 ? pilot.noise() / pilot.energy() : infinity;
+    });
     // One that has not even found most of the light would seem to have little variance.
-    const auto cost = [&](const Finding& finding) {
-        return std::pair{finding.energy < surely_there / 4, finding.variance * finding.work};
+    const auto cost = [&](const Pilot& pilot) {
+        return std::pair{pilot.energy() < cleanest.energy() / 4, pilot.cost(cleanest.sums)};
     };
-    return std::ranges::min_element(findings, {}, cost) - findings.begin();
+    return std::ranges::min_element(pilots, {}, cost) - pilots.begin();
 }
 
 }  // namespace coarea

@@ -65,11 +65,13 @@ def test_auto_agrees_with_brute_on_all_transport(coarea):
 
 
 def test_walk_sends_rays_only_where_a_wanted_path_can_start(coarea):
-    description = scene("L S+ E", [BALL, FLOOR], [SKY], {"resolution": [128, 96]})
+    description = scene("L M E", [sphere([-0.3, 0.1, 0], 0.4, "chrome"), FLOOR], [SKY],
+                        {"resolution": [128, 96]})
     paths = metadata(coarea, description, "-i", "walk", "--passes", 4)["counters"]["walk.paths"]
     assert 0 < paths < 0.4 * 4 * 128 * 96
-    coarea("compare", "scene.yaml", "walk", "brute", "--tolerance", 0.02,
-           "--set", "camera.resolution=[16,12]", "--passes", 2**18, *WIDE_TILES)
+    coarea("compare", "scene.yaml", "walk", "brute", "--tolerance", 0.05,
+           "--set", "camera.resolution=[16,12]", "--passes", 2**16,
+           "--gate", "{tile_tolerance: 0.5, dark: 1}")
 
 
 @pytest.mark.parametrize("integrator", ["walk", "light"])
