@@ -45,7 +45,9 @@ std::vector<Candidate> candidates(VkInstance instance) {
         found.push_back(
             {handle, properties, static_cast<std::uint32_t>(family - families.begin())});
     }
-    std::ranges::stable_sort(found, {}, rank);
+    std::ranges::sort(found, {}, [](const Candidate& each) {
+        return std::pair(rank(each), each.properties.deviceID);
+    });
     return found;
 }
 

@@ -105,13 +105,14 @@ struct Piece {
 // The pieces of glass, each before those that it wins over.
 std::vector<Piece> glass_pieces(const Scene& scene) {
     std::vector<Piece> pieces;
-    for (int i = static_cast<int>(scene.surfaces().size()) - 1; i >= 0; --i) {
+    for (int i = 0; i < static_cast<int>(scene.surfaces().size()); ++i) {
         const Surface& surface = scene.surfaces()[i];
         if (!surface.material.is_glass() || surface.face > 0) continue;
         const Solid solid = scene.solid(surface).value();
         pieces.push_back({i, solid, volume(solid)});
     }
-    std::ranges::stable_sort(pieces, {}, &Piece::size);
+    std::ranges::sort(pieces, {},
+                      [](const Piece& piece) { return std::pair(piece.size, -piece.surface); });
     return pieces;
 }
 
@@ -131,8 +132,8 @@ Vec3 closed_direction(const Solid& solid) {
 std::vector<int> by_precedence(const std::vector<Surface>& surfaces) {
     std::vector<int> order(surfaces.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int i) {
-        return surfaces[i].mesh() ? 2 : surfaces[i].light >= 0 ? 0 : 1;
+    std::ranges::sort(order, {}, [&](int i) {
+        return std::pair(surfaces[i].mesh() ? 2 : surfaces[i].light >= 0 ? 0 : 1, i);
     });
     return order;
 }

@@ -110,8 +110,8 @@ Hit trace(Ray ray, float limit, bool any_will_do) {
     }
     if (has(has_tree)) {
         ivec4 nodes = words(node_range);
-        traverse(ray, any_will_do && hit.primitive != none ? nodes.y : nodes.x, nodes.y, any_will_do,
-                 hit);
+        traverse(ray, any_will_do && hit.primitive != none ? nodes.y : nodes.x, nodes.y,
+                 any_will_do, hit);
     }
     return hit;
 }

@@ -38,7 +38,8 @@ Map map_of(int light) {
 // An environment's radiance along a direction, and connect()'s density for it.
 vec4 environment(int light, vec3 direction) {
     Map map = map_of(light);
-    ivec2 texel = clamp(ivec2(map_position(direction * map.axes) * map.size), ivec2(0), map.size - 1);
+    ivec2 texel =
+        clamp(ivec2(map_position(direction * map.axes) * map.size), ivec2(0), map.size - 1);
     return floats(light) * floats(map.picture + texel.y * map.size.x + texel.x);
 }
 
@@ -79,7 +80,8 @@ Connection connect(vec3 from, vec2 u, uvec4 bits) {
         to.direction = offset / to.distance;
         float height = -dot(normalize(cross(s, t)), offset);
         // A surface that is flush with the light gets nothing from it.
-        float angle = height > fuzz(from) ? place.w * height / to.distance / square(to.distance) : 0;
+        float angle =
+            height > fuzz(from) ? place.w * height / to.distance / square(to.distance) : 0;
         to.weight *= angle;
         to.density = emission.w / angle;
     }
@@ -87,7 +89,8 @@ Connection connect(vec3 from, vec2 u, uvec4 bits) {
         float drop = cone_drop(place, from), apart = distance(place.xyz, from);
         vec3 local = dropped(drop * u.x, circle(u.y));
         to.direction = normalize(frame_about((place.xyz - from) / apart) * local);
-        to.distance = apart * local.z - root(square(place.w) - square(apart) * dot(local.xy, local.xy));
+        to.distance =
+            apart * local.z - root(square(place.w) - square(apart) * dot(local.xy, local.xy));
         to.weight *= 2 * pi * drop;
         to.density = emission.w / (2 * pi * drop);
     }

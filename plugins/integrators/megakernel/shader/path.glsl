@@ -41,9 +41,13 @@ void begin(out Path path, Sequence sequence, ivec2 pixel) {
 }
 
 // The power heuristic.
-float share(float density, float other) { return density > 0 ? 1 / (1 + square(other / density)) : 1; }
+float share(float density, float other) {
+    return density > 0 ? 1 / (1 + square(other / density)) : 1;
+}
 
-void gather(inout Path path, vec3 radiance) { path.radiance += path.weight * path.squeeze * radiance; }
+void gather(inout Path path, vec3 radiance) {
+    path.radiance += path.weight * path.squeeze * radiance;
+}
 
 void gather_environments(inout Path path) {
     ivec4 lights = words(environment_range);
@@ -122,7 +126,8 @@ void advance(inout Path path, Sequence sequence) {
     }
     path.state = v.material == emitter_material || !is_lit(v, v.to_eye) ? none : next.x;
     if (path.state == none) return;
-    if (!is_specular(v)) gather_connection(path, v, path.state, more.xy, draw(sequence, number + 2));
+    if (!is_specular(v))
+        gather_connection(path, v, path.state, more.xy, draw(sequence, number + 2));
 
     path.origin = v.position;
     path.slack = v.slack;

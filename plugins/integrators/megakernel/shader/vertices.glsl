@@ -50,7 +50,8 @@ Vertex surface_vertex(Ray ray, Hit hit, float wavelength, out bool disperses) {
                        dot(floats(hit.primitive + 2), vec4(point, 1)));
         if (about.w != none) {
             vec3 weights = vec3(1 - uv.x - uv.y, uv);
-            vec4 blend = mat3x4(floats(about.w), floats(about.w + 1), floats(about.w + 2)) * weights;
+            vec4 blend =
+                mat3x4(floats(about.w), floats(about.w + 1), floats(about.w + 2)) * weights;
             uv = vec2(blend.w, dot(floats(about.w + 3).xyz, weights));
             if (dot(blend.xyz, blend.xyz) > 0) {
                 v.frame[2] = normalize(dot(blend.xyz, v.normal) < 0 ? -blend.xyz : blend.xyz);
@@ -68,7 +69,8 @@ Vertex surface_vertex(Ray ray, Hit hit, float wavelength, out bool disperses) {
     if (is_glass(v)) {
         v.beyond = hit.cosine < 0 ? about.z : no_glass_address;
         if (has(has_overlaps)) {
-            v.beyond = glass_at(point - 2 * (v.slack + (on_sphere ? rounding * form.w : 0)) * v.normal);
+            v.beyond =
+                glass_at(point - 2 * (v.slack + (on_sphere ? rounding * form.w : 0)) * v.normal);
         }
         vec2 here = cauchy(ray.glass), there = cauchy(v.beyond);
         vec2 powers = vec2(1, has(has_dispersion) ? 1e6 / square(wavelength) : 0);
