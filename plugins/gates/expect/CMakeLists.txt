@@ -1,1 +1,1 @@
-coarea_add_plugin(expect SOURCES expect.cpp)
+coarea_add_plugin(expect SOURCES expect.cpp figure.cpp LIBRARIES coarea::kit)
