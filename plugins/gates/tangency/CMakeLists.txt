@@ -1,0 +1,1 @@
+coarea_add_plugin(tangency SOURCES tangency.cpp LIBRARIES coarea::kit)
