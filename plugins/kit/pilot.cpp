@@ -96,7 +96,7 @@ std::vector<std::int64_t> share_out(const std::vector<Member>& members, const Sc
     }
     // The least needed member gets one pass, unless that would make a pass of the sum too long.
     const double heaviest = std::ranges::max(pilots, {}, &Pilot::work).work;
-    const double work_of_sum = min(1 / std::ranges::min(rates), 6 * heaviest);
+    const double work_of_sum = min(1 / std::ranges::min(rates), 3 * heaviest);
     for (std::size_t m = 0; m < rates.size(); ++m) {  // powers of two suit Sobol' sequences
         passes[m] =
             1 << std::lround(std::clamp(std::log2(rates[m] * work_of_sum), 0.0, most_doublings));

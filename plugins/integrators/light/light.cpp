@@ -64,8 +64,9 @@ public:
         // A film of its own pays for a unit that splats many times a pixel, and takes little else.
         const WideScene& wide = job.setting.wide;
         summed_ = !wide.surfaces.is_slow() && wide.media.in_lanes() && frame_.area() <= 1 << 21;
-        if (summed_)
-            unit_paths_ = std::clamp<std::int64_t>(8 * frame_.area(), unit_paths_, 1 << 22);
+        const std::int64_t enough =
+            job.setting.brightness.known() ? frame_.area() / 2 : 2 * frame_.area();
+        if (summed_) unit_paths_ = std::max(unit_paths_, enough);
     }
 
     std::size_t units() const override {
