@@ -52,7 +52,7 @@ void Scene::measure() {
     if (medium().bounds || medium().density) {
         box = box.with(medium().bounds ? *medium().bounds : medium().density->bounds());
     }
-    const bool empty = !(length(box.high - box.low) > 0 && box.low.x <= box.high.x);
+    const bool empty = box.low.x > box.high.x || length(box.high - box.low) == 0;
     bounds_ = empty ? Sphere{camera_.position, 1}
                     : Sphere{(box.low + box.high) * 0.5, 0.501 * length(box.high - box.low)};
     for (Light& light : lights_) {

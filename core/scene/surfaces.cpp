@@ -93,7 +93,8 @@ std::optional<Hit> Scene::first_hit(const Ray& ray, double limit) const {
     if (hit) {  // stop where the ray comes within that surface's clearance
         const Vec3 end = clear_of_meshes(hit->position, -ray.direction, hit->distance);
         limit = dot(end - origin, hit->normal) / dot(ray.direction, hit->normal);
-        if (!(limit > hit->distance / 2 && limit < 2 * hit->distance)) limit = hit->distance;
+        const bool plausible = limit > hit->distance / 2 && limit < 2 * hit->distance;
+        if (!plausible) limit = hit->distance;  // the ray grazes it
     }
     if (!(limit > 0)) return hit;
     const auto found = meshes_.tree->nearest(
