@@ -9,6 +9,19 @@
 namespace coarea {
 namespace {
 
+// With a float's digits: a long sweep has a great many of these.
+Node brief(double value) { return std::strtod(fmt::format("{:.7g}", value).c_str(), nullptr); }
+
+// The largest weights, at ranks that are evenly spread on a log axis.
+Node tail_of(const std::vector<float>& weights) {
+    Node ranks = Node::list(), values = Node::list();
+    for (std::size_t rank = 1; rank <= weights.size(); rank += 1 + rank / 12) {
+        ranks.push(rank);
+        values.push(brief(weights[rank - 1]));
+    }
+    return Node::map({{"ranks", ranks}, {"weights", values}});
+}
+
 // Each tile's mean brightness, and its variance from all the replicas.
 Node tiles_of(const Film& film) {
     Node tiles = Node::list();
@@ -27,7 +40,7 @@ Node tiles_of(const Film& film) {
         }
         variance /= static_cast<double>(film.passes.size() - 1);
         const auto [x, y, width, height] = tile.bounds;
-        tiles.push(Node::list({x, y, width, height, mean, variance}));
+        tiles.push(Node::list({x, y, width, height, brief(mean), brief(variance)}));
     }
     return tiles;
 }
@@ -40,7 +53,7 @@ void describe(const Film& film, Gallery& gallery, Node& json) {
                             "fingerprint", "convergence"}) {
         json.set(key, film.metadata.get(key));
     }
-    json.set("weights", Node::list_of(film.largest_weights));
+    json.set("tail", tail_of(film.largest_weights));
     json.set("hill_index", hill_index(film.largest_weights));
     json.set("tiles", tiles_of(film));
     if (film.groups.size() > 1) {

@@ -39,7 +39,7 @@ void Gallery::Entry::halve() {
 }
 
 std::string Gallery::Entry::encoded() const {
-    const std::size_t count = planes.size() * planes.front().size();
+    const std::size_t count = planes.size() * pixels();
     std::vector<Bytef> bytes(4 * count);
     std::size_t i = 0;
     for (const std::vector<float>& plane : planes) {
@@ -60,17 +60,20 @@ std::string Gallery::Entry::encoded() const {
 }
 
 std::size_t Gallery::add(Entry entry) {
-    entries_.push_back(std::move(entry));
-    while (true) {
-        std::size_t values = 0, largest = 0;
-        for (Entry& each : entries_) {
-            while (each.planes.front().size() > max_pixels_) each.halve();
-            values += each.planes.size() * each.planes.front().size();
-            largest = std::max(largest, each.planes.front().size());
-        }
-        if (values <= max_values || largest == 1) return entries_.size() - 1;
-        max_pixels_ = largest - 1;  // so images of one size always share their step
+    const auto fit = [this](Entry& each) {
+        while (each.pixels() > max_pixels_) each.halve();
+        values_ += each.planes.size() * each.pixels();
+    };
+    fit(entries_.emplace_back(std::move(entry)));
+    while (values_ > max_values && max_pixels_ > 1) {
+        // One limit for all, so that images of one size always share their step.
+        const std::size_t largest =
+            std::ranges::max_element(entries_, {}, &Entry::pixels)->pixels();
+        max_pixels_ = std::max<std::size_t>(1, largest - 1);
+        values_ = 0;
+        std::ranges::for_each(entries_, fit);
     }
+    return entries_.size() - 1;
 }
 
 std::size_t Gallery::add_colours(const Image& image, bool coarse) {

@@ -27,6 +27,7 @@ private:
 
         int columns() const { return (width + step - 1) / step; }
         int rows() const { return (height + step - 1) / step; }
+        std::size_t pixels() const { return planes.front().size(); }
         void halve();
         std::string encoded() const;
     };
@@ -34,6 +35,7 @@ private:
     std::size_t add_colours(const Image& image, bool coarse);
 
     std::vector<Entry> entries_;
+    std::size_t values_ = 0;
     std::size_t max_pixels_ = max_values;  // of one image
 };
 

@@ -2,30 +2,37 @@
 
 function convergencePlot(films) {
   const series = films.filter(film => film.convergence?.some(p => p.noise > 0)).map(film => (
-      {name: filmLabel(film), x: film.convergence.map(p => p.seconds), y: film.convergence.map(p => p.noise)}));
+      {name: filmLabel(film), x: film.convergence.map(p => p.seconds), y: film.convergence.map(p => p.noise),
+       colour: films.indexOf(film)}));
   if (!series.length) return null;
-  const times = d3.extent(series[0].x), [time, noise] = [series[0].x.at(-1), series[0].y.at(-1)];
-  series.push({name: "slope −1/2", style: "guide", x: times, y: times.map(t => noise * Math.sqrt(time / t))});
+  const longest = series.reduce((a, b) => b.x.length > a.x.length ? b : a);
+  const times = d3.extent(longest.x), [time, noise] = [longest.x.at(-1), longest.y.at(-1)];
+  if (longest.x.length > 1) {
+    series.push({name: "slope −1/2", style: "guide", x: times, y: times.map(t => noise * Math.sqrt(time / t))});
+  }
   return plot({title: "Error against time", series, x: {label: "seconds of rendering", log: true},
                y: {label: "RMS pixel error / mean of the film", log: true}},
               "Measured from the spread of the replicas as each film grew. It leaves out bias.");
 }
 
 function tailPlot(films) {
-  const series = films.filter(film => film.weights?.length).map(film => ({
+  const series = films.filter(film => film.tail?.ranks.length).map(film => ({
     name: filmLabel(film) + (film.hill_index ? `, Hill index ${figureText(film.hill_index, 3)}` : ""),
-    x: film.weights, y: film.weights.map((_, i) => i + 1), style: "points"}));
+    x: film.tail.weights, y: film.tail.ranks, style: "points", colour: films.indexOf(film)}));
   if (!series.length) return null;
-  const {x: weights} = series[0], least = weights.at(-1);
-  series.push({name: "index 2", style: "guide", x: [least, least * Math.sqrt(weights.length)], y: [weights.length, 1]});
+  // The guide starts from the heaviest tail.
+  const heaviest = series.reduce((a, b) => b.x[0] / b.x.at(-1) > a.x[0] / a.x.at(-1) ? b : a);
+  const least = heaviest.x.at(-1), count = heaviest.y.at(-1);
+  series.push({name: "index 2", style: "guide", x: [least, least * Math.sqrt(count)], y: [count, 1]});
   return plot({title: "Tails of the largest weights", series, x: {label: "weight of one sample in one pixel", log: true},
                y: {label: "samples at least this large", log: true}},
               "A tail that falls more slowly than index 2 has no finite variance.");
 }
 
-function errorPlot(errors) {
+function errorPlot({errors, films}) {
   const series = errors.filter(({figures}) => figures.seconds).map(({name, figures}) => (
-      {name, style: "points", x: [figures.seconds], y: [figures.relative_mse]}));
+      {name, style: "points", x: [figures.seconds], y: [figures.relative_mse],
+       colour: films.findIndex(film => film.name === name)}));
   return series.length > 0 && plot({title: `Error against ${errors[0].reference}`, series,
       x: {label: "seconds of rendering", log: true}, y: {label: "relative MSE", log: true}}, "It includes bias.");
 }
@@ -41,7 +48,7 @@ function numbersOf(point) {
       for (const [key, each] of Object.entries(value)) add(owner, path ? `${path}.${key}` : key, each);
     }
   };
-  for (const {name, figures} of [...point.errors, ...point.gates]) add(name, "", figures);
+  for (const {name, figures} of [...point.gates, ...point.errors]) add(name, "", figures);
   for (const film of point.films) {
     add(film.name, "film", {noise: film.convergence?.at(-1).noise, seconds: film.seconds, hill_index: film.hill_index});
   }

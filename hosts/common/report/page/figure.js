@@ -1,4 +1,4 @@
-// A paper's figure: a column for each film, and rows of insets and error maps.
+// A paper's figure: a row for each crop, with every film's inset and then its error map.
 const cropColours = ["#ff9f1c", "#2ec4b6", "#e0479e", "#8ac926", "#4d9de0"];
 
 function outlineCrops(crops) {
@@ -15,18 +15,19 @@ function outlineCrops(crops) {
 
 function paperFigure({figure, films, errors}, gain) {
   if (!figure) return null;
-  const line = (head, cell) => el("tr", el("th", head), figure.films.map(film => el("td", cell(film))));
+  const measured = figure.films.filter(film => film.errors.length);
+  const line = (head, cell, error) => el("tr", el("th", head), figure.films.map(film => el("td", cell(film))),
+                                         measured.map(film => el("td", error(film))));
   const rows = figure.views.map((view, v) => {
     const name = el("span", view.name);
     if (v > 0) name.style.borderBottom = `3px solid ${cropColours[(v - 1) % cropColours.length]}`;
     const inset = film => v > 0 ? picture(film.insets[v], gain)
         : picture(films.find(each => each.name === film.name).image, gain, outlineCrops(figure.views.slice(1)));
-    return [line(name, inset),
-            figure.scale && line(el("span.dim", "error"), film => film.errors.length > 0 && picture(film.errors[v]))];
+    return line(name, inset, film => picture(film.errors[v]));
   });
-  const figuresOf = film => errors.find(error => error.name === film.name)?.figures;
-  const head = film => [el("b", film.name), el("div.dim", film.name === figure.reference ? "reference"
-      : figuresOf(film) && `relative MSE ${figureText(figuresOf(film).relative_mse, 3)}`)];
+  const head = film => [el("b", film.name), film.name === figure.reference && el("div.dim", "reference")];
+  const errorHead = ({name}) => [el("b", `error of ${name}`), el("div.dim",
+      `relative MSE ${figureText(errors.find(error => error.name === name).figures.relative_mse, 3)}`)];
   const warnings = errors.flatMap(({name, figures}) => [
     figures.same_integral === false && `${name} and the reference are films of different integrals.`,
     figures.same_seed && `${name} and the reference share a seed, so its error may read too low.`,
@@ -36,7 +37,7 @@ function paperFigure({figure, films, errors}, gain) {
     colourScale(gradient(figure.scale.colours.map(colour => colour.map(srgb))),
                 d3.range(Math.round(Math.log10(figure.scale.high / figure.scale.low)) + 1).map(d => figureText(figure.scale.low * 10 ** d)))];
   return [el("h3", "Insets, at one exposure"), warnings.filter(Boolean).map(text => el("p.notice", text)),
-          el("div.wide", el("table.insets", line("", head), rows)), scale];
+          el("div.wide", el("table.insets", line("", head, errorHead), rows)), scale];
 }
 
 function filmTable({films, errors}) {

@@ -68,7 +68,7 @@ class Section {
     fill(this.gates, gates.map(each => gateFindings(each, gates.length < 3 || each === gate)));
     this.viewer.show(point.films, gate?.films ?? (reference < 0 ? null : [reference ? 0 : 1, reference]), insist);
     fill(this.charts, films.length > 0 && el("h3", "Efficiency"), filmTable({films, errors: point.errors}),
-         el("div.grid", convergencePlot(films), tailPlot(films), errorPlot(point.errors)));
+         el("div.grid", convergencePlot(films), tailPlot(films), errorPlot(point)));
     this.showPictures();
     this.along.show();
   }

@@ -3,8 +3,15 @@ const diverging = gradient([[5, 48, 97], [67, 147, 195], [247, 247, 247], [214, 
 const noValue = [120, 120, 120];
 const fullScore = 5;
 
+// What a film's error bars come from: its groups, or the errors that its experiment states.
+async function loadNoise(film) {
+  const load = index => index === undefined ? null : loadImage(index);
+  const layer = name => load(film.layers.find(each => each.name === name)?.image);
+  return {groups: await load(film.groups), systematic: await layer("error"), random: await layer("standard_error")};
+}
+
 // Square cells of `side` pixels, each with its mean and the variance of that mean.
-function cellsOf(film, image, groups, side) {
+function cellsOf(film, image, {groups, systematic, random}, side) {
   const k = side / image.step, columns = Math.ceil(image.columns / k), rows = Math.ceil(image.rows / k);
   const means = planes => {
     const sums = new Float64Array(columns * rows), areas = new Float64Array(sums.length);
@@ -18,9 +25,12 @@ function cellsOf(film, image, groups, side) {
     }
     return sums.map((total, i) => total / areas[i]);
   };
-  const mean = means(image.planes), variance = new Float64Array(mean.length).fill(groups ? 0 : NaN);
+  const degrees = groups ? groups.planes.length - 1 : systematic || random ? 1e6 : NaN;
+  const mean = means(image.planes), variance = new Float64Array(mean.length).fill(degrees ? 0 : NaN);
+  // A stated standard error is exact here only if it is about even over the cell.
+  if (random) means(random.planes).forEach((error, i) => { variance[i] += (error / side) ** 2; });
+  if (systematic) means(systematic.planes).forEach((error, i) => { variance[i] += error ** 2; });
   // Neighbouring pixels can be correlated, so each group is averaged over the cell first.
-  const degrees = groups ? groups.planes.length - 1 : NaN;
   groups?.planes.forEach((plane, g) => {
     const share = film.group_passes[g] / sum(film.group_passes);
     means([plane]).forEach((value, i) => { variance[i] += share * (value - mean[i]) ** 2 / degrees; });

@@ -71,7 +71,7 @@ function drawSeries(svg, series, points, colour, x, y) {
   }
   if (guide || (series.style !== "points" && shown.length > 32)) return;
   group.selectAll("circle").data(shown).enter().append("circle")
-      .attr({cx: p => x(p.x), cy: p => y(p.y), r: shown.length > 32 ? 1.8 : 3, stroke: "none"})
+      .attr({cx: p => x(p.x), cy: p => y(p.y), r: shown.length > 32 ? 2.2 : 3, stroke: "none"})
       .append("title").text(p => `${figureText(p.x, 6)}, ${figureText(p.y, 6)}`);
 }
 
@@ -111,7 +111,7 @@ function plot(spec, ...caption) {
     svg.append("line").attr({x1: x.scale(spec.mark), x2: x.scale(spec.mark), y1: top, y2: bottom, stroke: "#000", opacity: 0.12, "stroke-width": 8});
   }
   series.forEach((each, i) => {
-    const colour = each.style === "guide" ? "#777" : palette[i % palette.length];
+    const colour = each.style === "guide" ? "#777" : palette[(Number.isInteger(each.colour) ? each.colour : i) % palette.length];
     drawSeries(svg, each, points[i], colour, x.scale, y.scale);
     if (!names[i]) return;
     const key = svg.append("g").attr("transform", `translate(${places[i].x},${bottom + 54 + 18 * places[i].line})`);

@@ -22,7 +22,7 @@ function heading(sections) {
   const step = d3.max(report.images, image => image.step);
   return el("header",
       el("h1", counts.length > 0 && badge(counts[0][1]), title),
-      el("p.dim", counts.length ? counts.map(count => count.join(" ")).join(", ") : "No gate ran, so there is no verdict."),
+      gates.length !== 1 && el("p.dim", counts.length ? counts.map(count => count.join(" ")).join(", ") : "No gate ran, so there is no verdict."),
       gates.length > 1 ? el("div.scroll.verdicts", table(["Verdict", ...several ? ["Experiment"] : [], "Gate", ...swept ? ["At"] : [], "Finding"], rows))
                        : gates.map(({gate}) => el("p.verdicts", el("b", gate.summary))),
       el("div.command", el("span.dim", `To reproduce, with coarea ${report.version}`), command, el("button", {onclick: copy}, "Copy")),
@@ -31,13 +31,12 @@ function heading(sections) {
                      "pixels. Verdicts and figures come from the full films, which are in the files beside this one."));
 }
 
-function pairMatrix({names, pairs}, gates, chosen) {
+function pairMatrix({names, pairs, skipped}, gates, chosen) {
   const cell = (of, over) => {
     // A pair is divided once. Its mirror cell shows the reciprocal.
-    const found = pairs.filter(p => (p.of === of && p.over === over) || (p.of === over && p.over === of));
-    if (of === over) return "";
-    if (!found.some(pair => gates[pair.gate])) return el("span.dim", {title: "No paths in common"}, "–");
-    return found.filter(pair => gates[pair.gate]).map(pair => {
+    const here = p => (p.of === of && p.over === over) || (p.of === over && p.over === of);
+    if (skipped.some(here)) return el("span.dim", {title: skipped.find(here).reason}, "skipped");
+    return pairs.filter(here).map(pair => {
       const gate = gates[pair.gate], {ratio, low, high} = gate.figures;
       const [r, a, b] = pair.of === of ? [ratio, low, high] : [ratio, high, low].map(v => v && 1 / v);
       return el(`button.pair.${gate.verdict}`, {title: `${pair.transport}\n${gate.summary}`, onclick: () => chosen(gate)},

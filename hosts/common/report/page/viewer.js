@@ -11,7 +11,6 @@ class Viewer {
     this.cell = chooser("Map cells", "cell", [], update);
     this.factors = [1.01, 1.02, 1.05, 1.1, 1.25, 2, 10];
     this.range = chooser("Ratio range", "range", this.factors.map(f => `×${f}`), update);
-    this.range.value = 3;
     this.centre = [0.5, 0.5];
     this.panes = ["wipe", "ratio", "significance"].map(name => this.pane(name));
     this.ratioScale = el("div");
@@ -37,8 +36,9 @@ class Viewer {
     const names = this.films.map(film => film.name);
     const [a, b] = [0, 1].map(side => names.indexOf(films[pair?.[side]]?.name));
     const first = Math.max(a, 0), second = b >= 0 ? b : Math.min(first ? 0 : 1, names.length - 1);
-    this.a.offer(names, first);
-    this.b.offer(names, second);
+    const labels = this.films.map(film => film.name.length > 1 ? film.name : filmLabel(film));
+    this.a.offer(labels, first);
+    this.b.offer(labels, second);
     if (!this.chosen) [this.a.value, this.b.value] = [first, second];
     this.update();
   }
@@ -48,11 +48,11 @@ class Viewer {
     const films = [this.a, this.b].map(side => this.films[side.value]), turn = this.turn = {};
     busy(async () => {
       const images = await Promise.all(films.map(film => loadImage(film.image)));
-      const groups = await Promise.all(films.map(film => "groups" in film ? loadImage(film.groups) : null));
+      const noises = await Promise.all(films.map(loadNoise));
       if (turn !== this.turn) return;
       const two = films[0] !== films[1];
       const comparable = two && ["width", "height"].every(key => images[0][key] === images[1][key]);
-      this.shown = {films, images, two, cells: comparable && this.cellsFor(films, images, groups),
+      this.shown = {films, images, two, cells: comparable && this.cellsFor(films, images, noises),
                     layers: images.map(image => ({canvas: paint(image, this.gain()), step: image.step}))};
       this.b.node.hidden = this.films.length < 2;
       this.wipe.node.hidden = !two;
@@ -63,21 +63,28 @@ class Viewer {
     });
   }
 
-  cellsFor(films, images, groups) {
+  cellsFor(films, images, noises) {
     const {step, width, height} = images[0], sides = [1, 2, 4, 8, 16].map(k => k * step);
     const tiles = films.every(film => film.tiles.length) ? ["the gate's tiles"] : [];
     const readable = sides.findIndex(side => Math.max(width, height) / side <= 96);
     this.cell.offer([...sides.map(side => `${side} × ${side} pixels`), ...tiles], readable < 0 ? 4 : readable);
     const side = sides[this.cell.value];
-    return films.map((film, i) => side ? cellsOf(film, images[i], groups[i], side) : tilesOf(film));
+    return films.map((film, i) => side ? cellsOf(film, images[i], noises[i], side) : tilesOf(film));
   }
 
   paintMaps() {
-    const {cells: [a, b], images: [image], films} = this.shown, factor = this.factors[this.range.value];
+    const {cells: [a, b], images: [image], films} = this.shown;
+    if (!this.ranged) {  // only once, so that a sweep's maps share their scale
+      const sizes = Array.from(a.mean, (mean, i) => Math.abs(Math.log(mean / b.mean[i]))).filter(Number.isFinite);
+      const fitting = this.factors.findIndex(f => Math.log(f) >= 4 * (median(sizes) ?? 0));
+      this.range.value = fitting < 0 ? this.factors.length - 1 : fitting;
+      this.ranged = true;
+    }
+    const factor = this.factors[this.range.value];
     this.shown.maps = [paintMap(a, image, i => Math.log(a.mean[i] / b.mean[i]) / Math.log(factor)),
                        paintMap(a, image, i => score(a, b, i) / fullScore)];
     fill(this.ratioScale, colourScale(diverging, [-1, -0.5, 0, 0.5, 1].map(p => figureText(factor ** p, factor < 1.1 ? 4 : 3))));
-    const bare = films.find(film => !("groups" in film));
+    const bare = films[[a, b].findIndex(cells => Number.isNaN(cells.degrees))];
     const oneSeed = films[0].seed !== null && films[0].seed === films[1].seed;
     fill(this.scoreCaption, bare ? `No significance: ${bare.name} has no error bar`
         : ["Significance of A − B", oneSeed ? "; one seed, so it may read low" : "; noise stays within about 3 σ"]);
@@ -188,5 +195,6 @@ class Viewer {
 
 function filmLabel(film) {
   const type = film.integrator?.type;
-  return type && !film.name.startsWith(type) ? `${film.name} (${type})` : film.name;
+  if (!type || film.name.startsWith(type)) return film.name;
+  return film.name.length > 1 ? `${film.name} (${type})` : `${type} (${film.name})`;
 }
