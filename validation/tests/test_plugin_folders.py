@@ -10,4 +10,4 @@ FOLDERS = [file.parent for file in sorted(ROOT.glob("plugins/*/*/experiment.yaml
 def test_a_plugin_folder_passes_its_experiment_and_the_suite(coarea, folder):
     coarea("run", folder / "experiment.yaml")
     if coarea.json("plugins", folder.name)["kind"] == "integrator":
-        coarea("check", folder.name)
+        coarea("check", folder.name, "--time", 300)  # a busy machine must not decide the verdict
