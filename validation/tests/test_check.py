@@ -71,6 +71,15 @@ def test_a_vanishing_bias_climbs_the_ladder(coarea):
     assert ("analytic", "it is consistent") in reasons(report)
 
 
+def test_a_tracer_is_judged_in_parts_and_excused_only_the_oracles_hardest_scene(coarea):
+    report = coarea.json("check", "walk", "--only", "tracers", "--only", "oracle",
+                         "--tolerance", 0.2, "--passes", 4096, status=None)
+    assert report["verdict"] != "FAIL"
+    assert {"tracers glass-quad light", "tracers glass-quad bdpt"} <= set(verdicts(report))
+    assert "too noisy" in dict(reasons(report))["oracle ball-quad"]
+    assert verdicts(report)["oracle single-quad"] == "PASS"
+
+
 def test_no_pass_without_a_check(coarea):
     assert check(coarea, "flawed:flaw=narrow", status=3)["summary"] == "nothing could be checked"
     assert check(coarea, "airlight", "jacobian", status=3)["gates"] == []

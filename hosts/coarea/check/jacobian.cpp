@@ -95,8 +95,9 @@ Tally survey(const SheetProbe& probe, const Scene& scene, std::uint64_t seed) {
         const Ray ray = camera.ray(x * camera.width, y * camera.height);
         const Vec3 other = direction_about(ray.direction, 2 * z - 1, turn);
         for (const ProbedCrossing& crossing : probe.probe(draw, ray.origin, ray.direction)) {
-            if (!(crossing.distance > 0 && crossing.distance < furthest)) continue;
-            examine({probe, draw, crossing.sheet}, crossing, ray, other, tally);
+            if (crossing.distance > 0 && crossing.distance < furthest) {
+                examine({probe, draw, crossing.sheet}, crossing, ray, other, tally);
+            }
         }
     }
     return tally;

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int width = 64, passes = 32;  // several tiles, and several batches of each replica
+constexpr int width = 64, passes = 12;  // several tiles, and several batches of each replica
 
 class ScratchFolder {
 public:

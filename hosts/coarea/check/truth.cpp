@@ -64,7 +64,9 @@ std::vector<Part> parts_of(Suite& suite, const Specimen& specimen, const std::st
         std::string likely = specimen.transport;
         if (!takes_all) likely += " & " + tracer->covers().paths;
         for (const Part& earlier : parts) {
-            likely += " - " + suite.registry.make<Integrator>(earlier.tracer)->covers().paths;
+            const std::string taken =
+                suite.registry.make<Integrator>(earlier.tracer)->covers().paths;
+            if ((paths & scene.paths(taken)).empty()) likely += " - " + taken;
         }
         parts.push_back({name, expression_for(paths, scene, likely)});
         left = left - paths;
@@ -84,6 +86,18 @@ void say_where(Outcome& outcome, const std::string& scene, const std::string& tr
     outcome.figures.set("scene", scene);
     outcome.figures.set("transport", transport);
     outcome.details.push_back(fmt::format("in {}, on {}", scene, transport));
+}
+
+// The oracle's scenes have tiny lights, or lights in the fog, which a right estimator may be
+// quite unable to resolve. An interval that leaves out 1 is never excused.
+bool is_hopeless(const Outcome& outcome) {
+    constexpr double most_samples = 100;  // times those of the budget
+    const auto figure = [&](const char* key) {
+        const Node* found = outcome.figures.find(key);
+        return found && !found->is_null() ? std::stod(found->text()) : std::nan("");
+    };
+    return outcome.verdict == Verdict::inconclusive && figure("samples_needed") > most_samples &&
+           figure("low") < 1 && figure("high") > 1;
 }
 
 // The largest relative error that a ratio gate saw, in units of what it allowed.
@@ -162,6 +176,10 @@ void oracle(Suite& suite) {
             divide(suite, film_of(suite.settings.integrator, file, transport),
                    Node::map({{"files", film + ".pfm"}, {"error", film + ".stderr.pfm"}}),
                    suite.settings.tolerance);
+        if (is_hopeless(outcome)) {
+            suite.skip("oracle " + name, "it is too noisy there: " + outcome.summary);
+            continue;
+        }
         say_where(outcome, file, transport);
         record_truth(suite, "oracle " + name, std::move(outcome), scene->features());
     }
@@ -176,7 +194,8 @@ void tracers(Suite& suite) {
     for (const Specimen& specimen : suite.specimens) {
         for (const auto& [tracer, transport] : parts_of(suite, specimen, "tracers")) {
             // Seen through glass, a sheet's weights have no bound, so no budget would reach 1%.
-            const bool is_bent = specimen.scene->paths(transport + " - L .* S E").empty();
+            const Scene& scene = *specimen.scene;
+            const bool is_bent = (scene.paths(transport) - scene.paths("L .* S E")).empty();
             const double tolerance = (is_bent ? bent_slack : 1) * suite.settings.tolerance;
             Outcome outcome =
                 divide(suite, film_of(suite.settings.integrator, specimen.file, transport),
