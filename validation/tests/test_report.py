@@ -61,7 +61,7 @@ class Page:
             copy.drawImage(c, 0, 0);
             return across.map(x => [...copy.getImageData(
                 x * c.width, c.height * 0.52, 1, 1).data].slice(0, 3))""",
-            self.one(f"canvas.{pane}"), across))
+            self.one(pane), across))
 
     def point_at(self, x, y):
         """The pixel at these fractions of the wipe, its values in A and B, and the whole text."""
@@ -184,7 +184,7 @@ def test_the_maps_tell_bias_from_noise(page, coarea):
         page.choose("cell", cells)
         page.choose("range", "×1.25")
         for pane in ("ratio", "significance"):
-            fair, biased = page.colours(pane, (0.3, 0.8))
+            fair, biased = page.colours(f"canvas.{pane}", (0.3, 0.8))
             assert fair.sum() > 450 and biased[0] > 2 * biased[2] and biased.sum() < 300
         ratio = float(re.search(r"A / B = ([\d.]+)", page.point_at(0.8, 0.5)[2])[1])
         assert ratio == pytest.approx(1.2, abs=0.01)
@@ -205,29 +205,32 @@ def test_sliders_move_through_sweeps_at_one_exposure(page, coarea):
     assert page.texts(".layers figcaption") == ["a: probe.position", "b: probe.position"]
     assert len(page.all(".insets canvas")) == 6
 
-    first = page.colours("wipe")
+    first = page.colours("canvas.wipe")
     assert (first[0] == first[1]).all()
     page.press("[name=sweep]", Keys.END)
-    a, b = page.colours("wipe")
+    a, b = page.colours("canvas.wipe")
     assert (a > first[0]).all() and (b == first[1]).all()
     assert page.point_at(0.5, 0.5)[1] == [[4] * 3, [1] * 3]
     page.press("[name=wipe]", Keys.END)
-    assert (page.colours("wipe") == a).all()
+    assert (page.colours("canvas.wipe") == a).all()
     page.press("[name=exposure]", Keys.LEFT * 8)
-    assert (page.colours("wipe") == b).all()
+    assert (page.colours("canvas.wipe") == b).all()
 
     def plotted(title):
         return page.texts(f"svg[aria-label='{title}'] circle")
 
+    assert plotted("relative_mse against films.a.integrator.value")[0] == "1, 0"
+    page.choose("figure", "depth")
     assert plotted("depth against films.a.integrator.value") == ["1, -2", "2, -2", "4, -2"]
     page.all(".verdicts tr.link")[1].click()
     page.wait()
     assert page.texts(".sticky output")[:2] == ["2", "5"]
     assert page.texts(".gate .badge") == ["FAIL", "PASS"]
     assert plotted("plot") == ["1, 1", "10, 5", "100, 25"]
+    assert page.colours(".exhibits canvas").tolist() == [[255, 0, 0], [0, 0, 255]]
     assert "1 of 4 points" in page.one(".gate .plot figcaption").text
-    page.choose("along", "gates.0.level")
-    assert plotted("depth against gates.0.level") == ["2, -2", "5, -5"]
+    page.choose("along", "level")
+    assert plotted("depth against level") == ["2, -2", "5, -5"]
     page.press("[name=sweep]", Keys.END, index=2)
     assert plotted("second") and not plotted("first")
 
@@ -257,12 +260,13 @@ def test_awkward_names_stay_text(page, coarea):
     name = write_json(coarea, "<i>e&.yaml", {
         "title": text, "description": "\n".join(AWKWARD), "gates": awkward_gates(),
         "films": {name: {"files": "flat.pfm"} for name in AWKWARD}, "reference": text,
-        "crops": {text: [0, 0, 2, 2]}, "sweep": {"gates.0.text": [text, "<i>"]}})
+        "crops": {text: [0, 0, 2, 2]}, "sweep": {"gates.0.text": [text, "<i>", "-"]}})
     coarea("run", name, "--out", "out", env=FIXTURES)
     page.open(coarea.folder / "out")
     assert page.driver.title == f"PASS: {text}"
+    assert page.texts(".verdicts td")[1:] == [", ".join(AWKWARD), "3 points", "30 PASS"]
     assert page.texts(".description") == ["\n".join(AWKWARD)]
-    for selector in (".gate p b", ".gate .small figcaption", "[name=a] option"):
+    for selector in (".gate p b", ".exhibits figure:not(.plot) figcaption", "[name=a] option"):
         assert page.texts(selector) == AWKWARD
     assert len(page.all("script")) == 3 and not page.all("i") and "x" not in page.texts("b")
     assert text in page.save_plot(text).itertext()

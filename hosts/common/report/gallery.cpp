@@ -40,18 +40,21 @@ void Gallery::Entry::halve() {
 
 std::string Gallery::Entry::encoded() const {
     const std::size_t count = planes.size() * pixels();
-    std::vector<Bytef> bytes(4 * count);
+    std::vector<Bytef> raw(bytes());
     std::size_t i = 0;
     for (const std::vector<float>& plane : planes) {
         for (const float value : plane) {
-            const auto bits = std::bit_cast<std::uint32_t>(value) & (coarse ? ~0xFFFFU : ~0U);
-            for (int b = 0; b < 4; ++b) bytes[b * count + i] = static_cast<Bytef>(bits >> (8 * b));
-            ++i;
+            const float level = value > 0 ? std::sqrt(std::min(value, 1.0F)) : 0;
+            const auto bits = coarse ? static_cast<std::uint32_t>(std::lround(255 * level))
+                                     : std::bit_cast<std::uint32_t>(value);
+            for (std::size_t at = i++, shift = 0; at < raw.size(); at += count, shift += 8) {
+                raw[at] = static_cast<Bytef>(bits >> shift);
+            }
         }
     }
-    uLongf size = compressBound(bytes.size());
+    uLongf size = compressBound(raw.size());
     std::vector<Bytef> packed(size);
-    if (compress2(packed.data(), &size, bytes.data(), bytes.size(), Z_BEST_SPEED) != Z_OK) {
+    if (compress2(packed.data(), &size, raw.data(), raw.size(), Z_BEST_SPEED) != Z_OK) {
         throw std::bad_alloc();
     }
     namespace iterators = boost::archive::iterators;
@@ -62,15 +65,15 @@ std::string Gallery::Entry::encoded() const {
 std::size_t Gallery::add(Entry entry) {
     const auto fit = [this](Entry& each) {
         while (each.pixels() > max_pixels_) each.halve();
-        values_ += each.planes.size() * each.pixels();
+        bytes_ += each.bytes();
     };
     fit(entries_.emplace_back(std::move(entry)));
-    while (values_ > max_values && max_pixels_ > 1) {
+    while (bytes_ > max_bytes && max_pixels_ > 1) {
         // One limit for all, so that images of one size always share their step.
         const std::size_t largest =
             std::ranges::max_element(entries_, {}, &Entry::pixels)->pixels();
         max_pixels_ = std::max<std::size_t>(1, largest - 1);
-        values_ = 0;
+        bytes_ = 0;
         std::ranges::for_each(entries_, fit);
     }
     return entries_.size() - 1;
@@ -100,6 +103,7 @@ Node Gallery::json() const {
         list.push(Node::map({{"width", entry.width},
                              {"height", entry.height},
                              {"step", entry.step},
+                             {"coarse", entry.coarse},
                              {"planes", entry.planes.size()}}))
             .set("data", entry.encoded());
     }

@@ -7,15 +7,16 @@ namespace coarea {
 
 class Gallery {
 public:
-    static constexpr std::size_t max_values = 8'000'000;  // 32 MB before compression
+    static constexpr std::size_t max_bytes = 32'000'000;  // before compression
 
     // Each returns the number by which the page knows the image.
     std::size_t add_radiance(const Image& image);
-    std::size_t add_picture(const Image& image);  // display colours, kept to about 8 bits
+    std::size_t add_picture(const Image& image);  // display colours, kept to 8 bits
     std::size_t add_brightness(const std::vector<Image>& images);  // one plane for each
 
-    // A list of {width, height, step, planes, data}. A stored value is the mean of step x step
-    // pixels. `data` is base64 of zlib of the floats' bytes: all the lowest, then the next.
+    // A list of {width, height, step, planes, coarse, data}. A stored value is the mean of step x
+    // step pixels. `data` is base64 of zlib of the floats' bytes: all the lowest, then the next. A
+    // coarse image has one byte for each value: 255 times its square root.
     Node json() const;
 
 private:
@@ -28,6 +29,7 @@ private:
         int columns() const { return (width + step - 1) / step; }
         int rows() const { return (height + step - 1) / step; }
         std::size_t pixels() const { return planes.front().size(); }
+        std::size_t bytes() const { return (coarse ? 1 : 4) * planes.size() * pixels(); }
         void halve();
         std::string encoded() const;
     };
@@ -35,8 +37,8 @@ private:
     std::size_t add_colours(const Image& image, bool coarse);
 
     std::vector<Entry> entries_;
-    std::size_t values_ = 0;
-    std::size_t max_pixels_ = max_values;  // of one image
+    std::size_t bytes_ = 0;
+    std::size_t max_pixels_ = max_bytes;  // of one image
 };
 
 }  // namespace coarea

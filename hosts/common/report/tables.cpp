@@ -73,6 +73,7 @@ std::string sweep_text(const Node& sweep) {
 
 std::string to_csv(const Node& results) {
     std::vector<std::string> columns{"experiment", "kind", "name", "verdict", "summary"};
+    std::vector<std::string> figure_columns;
     std::vector<Node> rows;
     for (const std::string kind : {"gate", "film"}) {
         for (const Node& result : results.at(kind + "s").items()) {
@@ -85,11 +86,12 @@ std::string to_csv(const Node& results) {
             }
             flatten("figures", result.at("figures"), row);
             for (const Node& cell : row.entries()) {
-                if (std::ranges::count(columns, cell.key()) == 0) columns.push_back(cell.key());
+                auto& known = cell.key().starts_with("figures") ? figure_columns : columns;
+                if (std::ranges::count(known, cell.key()) == 0) known.push_back(cell.key());
             }
         }
     }
-    std::ranges::stable_partition(columns, [](const auto& c) { return !c.starts_with("figures"); });
+    columns.insert(columns.end(), figure_columns.begin(), figure_columns.end());
 
     std::string csv;
     const auto add_line = [&](const auto& text_of) {

@@ -62,16 +62,16 @@ class SweepPlots {
     this.numbers = new Map(sweep.points.map(point => [point, numbersOf(point)]));
     const all = [...this.numbers.values()], show = () => this.show();
     this.figures = unique(all.flatMap(numbers => [...numbers.keys()]));
-    const varies = figure => unique(all.map(n => String([...n.get(figure)?.values() ?? []]))).length > 1;
     const minor = /\.|^(low|high|median|lit_energy|clipped_energy|looks|passes|\w+_needed)$/;
-    const ofRatio = figure => sweep.points[0].gates.some(g => g.type === "ratio" && figure.split(".")[0] in g.figures);
-    const leading = this.figures.filter(f => varies(f) && !/^(film|absolute|relative)\./.test(f) && !(ofRatio(f) && minor.test(f)));
-    this.leading = leading.slice(0, 5);
+    const {gates = []} = sweep.points[0] ?? {};
+    const ofRatio = figure => gates.some(g => g.type === "ratio" && figure.split(".")[0] in g.figures);
+    this.leading = this.figures.filter(f => !/^(film|absolute|relative)\./.test(f) && !(ofRatio(f) && minor.test(f)));
+    if (!this.leading.length) this.leading = this.figures;
+    this.room = gates.some(gate => gate.figures?.plots) ? 2 : 4;
     this.axes = sweep.axes.filter(axis => axis.values.length > 1);
-    this.along = chooser("Along", "along", this.axes.map(axis => axis.path), show);
+    this.along = chooser("Along", "along", this.axes.map(axis => axis.label), show);
     this.along.node.hidden = this.axes.length < 2;
     this.extra = chooser("Also plot", "figure", ["–", ...this.figures], show);
-    if (!this.leading.length) this.extra.value = 1 + this.figures.findIndex(varies);
     this.plots = el("div.grid");
     this.node = el("div", {hidden: !this.axes.length || !this.figures.length}, el("h3", "Along the sweep"),
                    el("div.controls", this.along.node, this.extra.node), this.plots);
@@ -84,14 +84,16 @@ class SweepPlots {
     const wide = all => all.every(v => v > 0) && d3.max(all) > 30 * d3.min(all);
     const xs = numeric ? values : d3.range(values.length), order = d3.range(xs.length).sort((i, j) => xs[i] - xs[j]);
     const numbers = order.map(i => this.numbers.get(line[i]) ?? new Map());
-    fill(this.plots, unique([this.figures[this.extra.value - 1], ...this.leading]).filter(Boolean).map(figure => {
+    const varies = figure => unique(numbers.map(n => String([...n.get(figure)?.values() ?? []].map(v => figureText(v, 5))))).length > 1;
+    const varying = this.leading.filter(varies), leading = (varying.length ? varying : this.leading).slice(0, this.room);
+    fill(this.plots, unique([this.figures[this.extra.value - 1], ...leading]).filter(Boolean).map(figure => {
       const column = (path, owner) => numbers.map(n => n.get(path)?.get(owner));
       const end = (name, owner) => /(^|\.)ratio$/.test(figure) ? column(figure.replace(/ratio$/, name), owner) : null;
       const series = unique(numbers.flatMap(n => [...n.get(figure)?.keys() ?? []])).map(name => (
           {name, x: order.map(i => xs[i]), y: column(figure, name), low: end("low", name), high: end("high", name),
            style: numeric ? "line" : "points"}));
-      return plot({title: `${figure} against ${axis.path}`, series, mark: xs[axis.slider.value],
-                   x: numeric ? {label: axis.path, log: wide(values)} : {label: axis.path, names: axis.values.map(valueText)},
+      return plot({title: `${figure} against ${axis.label}`, series, mark: xs[axis.slider.value],
+                   x: numeric ? {label: axis.label, log: wide(values)} : {label: axis.label, names: axis.values.map(valueText)},
                    y: {label: figure, log: wide(series.flatMap(s => s.y).filter(Number.isFinite))}},
                   series.some(s => s.low?.some(Number.isFinite)) && "Bars are 99% intervals.");
     }));

@@ -17,7 +17,12 @@ function fill(node, ...children) {
 
 const badge = verdict => el(`span.badge.${verdict}`, verdict);
 const valueText = value => typeof value === "string" ? value : JSON.stringify(value);
-const sweepText = sweep => Object.entries(sweep).map(([path, v]) => `${path} = ${valueText(v)}`).join(", ");
+// A swept path without its "gates.0.", unless another would then read the same.
+function pathText(path, sweep) {
+  const short = each => each.replace(/^gates\.\d+\./, "");
+  return Object.keys(sweep).filter(other => short(other) === short(path)).length > 1 ? path : short(path);
+}
+const sweepText = sweep => Object.entries(sweep).map(([path, v]) => `${pathText(path, sweep)} = ${valueText(v)}`).join(", ");
 const unique = values => [...new Set(values)];
 const clamp = (x, low, high) => Math.min(high, Math.max(low, x));
 const sum = values => values.reduce((a, b) => a + b, 0);

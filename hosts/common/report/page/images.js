@@ -1,17 +1,19 @@
 // The images that gallery.cpp stores, and how they become screen colours.
 const decoded = new Map();
 
-async function decode({width, height, step, planes, data}) {
+async function decode({width, height, step, planes, coarse, data}) {
   const text = atob(data), packed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; ++i) packed[i] = text.charCodeAt(i);
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const n = bytes.length / 4, words = new Uint32Array(n), size = n / planes;
+  const n = bytes.length / (coarse ? 1 : 4), size = n / planes;
+  const values = new Float32Array(n), words = new Uint32Array(values.buffer);
   for (let i = 0; i < n; ++i) {
-    words[i] = bytes[i] | bytes[n + i] << 8 | bytes[2 * n + i] << 16 | bytes[3 * n + i] << 24;
+    if (coarse) values[i] = (bytes[i] / 255) ** 2;
+    else words[i] = bytes[i] | bytes[n + i] << 8 | bytes[2 * n + i] << 16 | bytes[3 * n + i] << 24;
   }
   return {width, height, step, columns: Math.ceil(width / step), rows: Math.ceil(height / step),
-          planes: d3.range(planes).map(p => new Float32Array(words.buffer, 4 * p * size, size))};
+          planes: d3.range(planes).map(p => values.subarray(p * size, (p + 1) * size))};
 }
 
 function loadImage(index) {

@@ -4,8 +4,9 @@ class Sweep {
     this.points = points;
     this.axes = Object.keys(points[0]?.sweep ?? {}).map(path => {
       const keys = unique(points.map(point => JSON.stringify(point.sweep[path]))), values = keys.map(key => JSON.parse(key));
-      return {path, values, place: point => keys.indexOf(JSON.stringify(point.sweep[path])),
-              slider: slider(path, "sweep", {min: 0, max: values.length - 1, value: 0}, i => valueText(values[i]), changed)};
+      const label = pathText(path, points[0].sweep);
+      return {label, values, place: point => keys.indexOf(JSON.stringify(point.sweep[path])),
+              slider: slider(label, "sweep", {min: 0, max: values.length - 1, value: 0}, i => valueText(values[i]), changed)};
     });
     this.byPlace = new Map(points.map(point => [String(this.axes.map(axis => axis.place(point))), point]));
   }

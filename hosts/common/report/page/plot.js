@@ -18,7 +18,7 @@ function axisScale(axis, values, range) {
   }
   let [low, high] = values.length ? d3.extent(values) : [1, 1];
   if (axis.log) {
-    const pad = Math.max((high / low) ** 0.04, low === high ? 2 : 1);
+    const pad = Math.max((high / low) ** 0.04, low === high ? 2 : 1.0001);
     const scale = d3.scale.log().domain([low / pad, high * pad]).range(range);
     const decades = Math.log10(high / low * pad * pad), every = Math.ceil(decades / 8);
     if (decades < 0.7) return {scale, ticks: d3.scale.linear().domain(scale.domain()).ticks(5), text: t => figureText(t, 12)};
@@ -28,7 +28,8 @@ function axisScale(axis, values, range) {
     });
     return {scale, ticks, text: t => figureText(t)};
   }
-  const pad = 0.04 * (high - low) || 0.1 * Math.abs(low) || 1;
+  // Differences in the sixth digit would fill the plot, and their labels the margin.
+  const pad = high > low ? Math.max(0.04 * (high - low), 1e-5 * Math.abs(low)) : 0.1 * Math.abs(low) || 1;
   const scale = d3.scale.linear().domain([low - pad, high + pad]).range(range);
   return {scale, ticks: scale.ticks(6), text: t => figureText(Math.abs(t) < 1e-9 * pad ? 0 : t, 12)};
 }

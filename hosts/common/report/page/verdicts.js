@@ -11,12 +11,20 @@ function heading(sections) {
   const title = several ? `${sections.length} experiments` : sections[0].title;
   document.title = [counts[0]?.[1], title].filter(Boolean).join(": ");
 
-  const rows = gates.map(({section, point, gate}) => {
-    const link = row([badge(gate.verdict), ...several ? [section.title] : [], gate.name,
-                      ...swept ? [sweepText(point.sweep)] : [], gate.summary]);
-    const go = () => section.goTo(point, gate);
-    return Object.assign(link, {className: "link", tabIndex: 0, onclick: go, onkeydown: e => e.key === "Enter" && go()});
-  });
+  const link = (verdict, section, name, at, finding, go) => Object.assign(
+      row([badge(verdict), ...several ? [section.title] : [], name, ...swept ? [at] : [], finding]),
+      {className: "link", tabIndex: 0, onclick: go, onkeydown: event => event.key === "Enter" && go()});
+  // In a long list, each experiment's passes make one row.
+  const folded = ({gate}) => gates.length > 24 && gate.verdict === "PASS";
+  const rows = gates.filter(each => !folded(each)).map(({section, point, gate}) =>
+      link(gate.verdict, section, gate.name, sweepText(point.sweep), gate.summary, () => section.goTo(point, gate)));
+  for (const section of sections) {
+    const own = gates.filter(each => each.section === section && folded(each));
+    if (!own.length) continue;
+    const points = unique(own.map(({point}) => point)).length;
+    rows.push(link("PASS", section, unique(own.map(({gate}) => gate.name)).join(", "), points > 1 ? `${points} points` : sweepText(own[0].point.sweep),
+                   `${own.length} PASS`, () => section.node.scrollIntoView()));
+  }
   const command = el("pre", report.command);
   const copy = () => { getSelection().selectAllChildren(command); document.execCommand("copy"); };
   const step = d3.max(report.images, image => image.step);
@@ -26,7 +34,6 @@ function heading(sections) {
       gates.length > 1 ? el("div.scroll.verdicts", table(["Verdict", ...several ? ["Experiment"] : [], "Gate", ...swept ? ["At"] : [], "Finding"], rows))
                        : gates.map(({gate}) => el("p.verdicts", el("b", gate.summary))),
       el("div.command", el("span.dim", `To reproduce, with coarea ${report.version}`), command, el("button", {onclick: copy}, "Copy")),
-      several && el("div.controls", sections.map(section => el("button", {onclick: () => section.node.scrollIntoView()}, section.title))),
       step > 1 && el("p.notice.reduced", `To keep this file small, its larger pictures are reduced: one value is the mean of up to ${step} × ${step} ` +
                      "pixels. Verdicts and figures come from the full films, which are in the files beside this one."));
 }
@@ -52,11 +59,11 @@ function pairMatrix({names, pairs, skipped}, gates, chosen) {
 
 function gateFindings(gate, detailed) {
   const {plots, ...figures} = gate.figures ?? {};
+  const said = el("p", badge(gate.verdict), " ", el("b", gate.name), ": ", gate.summary);
+  const details = gate.details.length > 0 && el("pre", gate.details.join("\n"));
+  const rest = el("pre", JSON.stringify({figures, settings: gate.settings}, null, 2));
   return el("div.gate",
-      el("p", badge(gate.verdict), " ", el("b", gate.name), ": ", gate.summary),
-      detailed && gate.details.length > 0 && el("pre", gate.details.join("\n")),
-      el("details", el("summary", detailed ? "Figures and settings" : "Details, figures and settings"),
-         !detailed && el("pre", gate.details.join("\n")), el("pre", JSON.stringify({figures, settings: gate.settings}, null, 2))),
-      el("div.grid", asList(plots).map(each => plot(each))),
-      el("div.grid.small", gate.pictures.map(({name, image}) => captioned(picture(image), name))));
+      detailed ? [said, details, el("details", el("summary", "Figures and settings"), rest)] : el("details", el("summary", said), details, rest),
+      el("div.exhibits", asList(plots).map(each => plot(each)),
+         gate.pictures.map(({name, image}) => captioned(picture(image), name))));
 }

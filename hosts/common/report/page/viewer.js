@@ -122,15 +122,20 @@ class Viewer {
       const split = two ? Math.round(this.wipe.value * pane.width) : pane.width;
       put(layers[0], images[0], 0, split);
       put(layers[1], images[1], split, pane.width);
-      context.fillStyle = context.strokeStyle = "#fff";
-      context.shadowColor = "#000";
-      context.shadowBlur = 4;
       const unit = devicePixelRatio;
       context.font = `${14 * unit}px system-ui, sans-serif`;
-      context.fillText((two ? "A: " : "") + filmLabel(films[0]), 10 * unit, 22 * unit, pane.width / 2 - 20);
+      const tag = (text, atRight) => {
+        const width = Math.min(context.measureText(text).width, pane.width / 2 - 30 * unit);
+        const x = atRight ? pane.width - width - 12 * unit : 12 * unit;
+        context.fillStyle = "#000a";
+        context.fillRect(x - 6 * unit, 6 * unit, width + 12 * unit, 22 * unit);
+        context.fillStyle = "#fff";
+        context.fillText(text, x, 22 * unit, width);
+      };
+      tag((two ? "A: " : "") + filmLabel(films[0]), false);
       if (!two) return;
-      context.textAlign = "right";
-      context.fillText("B: " + filmLabel(films[1]), pane.width - 10 * unit, 22 * unit, pane.width / 2 - 20);
+      tag("B: " + filmLabel(films[1]), true);
+      Object.assign(context, {shadowColor: "#000", shadowBlur: 4});
       context.fillRect(split - unit / 2, 0, unit, pane.height);
       context.fillRect(split - 4 * unit, pane.height - 44 * unit, 8 * unit, 32 * unit);
     });
