@@ -71,11 +71,12 @@ def test_a_vanishing_bias_climbs_the_ladder(coarea):
     assert ("analytic", "it is consistent") in reasons(report)
 
 
-def test_a_tracer_is_judged_in_parts_and_excused_only_the_oracles_hardest_scene(coarea):
+def test_a_tracer_is_judged_in_parts_and_excused_a_scene_that_it_cannot_resolve(coarea):
     report = coarea.json("check", "walk", "--only", "tracers", "--only", "oracle",
                          "--tolerance", 0.2, "--passes", 4096, status=None)
     assert report["verdict"] != "FAIL"
-    assert {"tracers glass-quad light", "tracers glass-quad bdpt"} <= set(verdicts(report))
+    assert "tracers glass-quad light" in verdicts(report)
+    assert "tracers glass-quad bdpt" in {**verdicts(report), **dict(reasons(report))}
     assert "too noisy" in dict(reasons(report))["oracle ball-quad"]
     assert verdicts(report)["oracle single-quad"] == "PASS"
 

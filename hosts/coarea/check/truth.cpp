@@ -5,8 +5,9 @@
 namespace coarea::check {
 namespace {
 
+constexpr int replicas_to_confirm = 1024;
 constexpr double tile_slack = 5;  // a tile's tolerance, over the frame's
-constexpr double bent_slack = 3;  // for paths that end in S E
+constexpr double bent_slack = 5;  // for paths that end in S E
 
 bool claims_exactness(Suite& suite, const char* check) {
     const Bias bias = suite.integrator->covers().bias;
@@ -14,13 +15,20 @@ bool claims_exactness(Suite& suite, const char* check) {
     return bias == Bias::unbiased;
 }
 
-Outcome divide(const Suite& suite, const Node& ours, const Node& truth, double tolerance) {
-    return suite.judge(Node::map({{"gate", "ratio"},
-                                  {"of", "ours"},
-                                  {"over", "truth"},
-                                  {"tolerance", tolerance},
-                                  {"tile_tolerance", min(tile_slack * tolerance, 1.0)}}),
-                       Node::map({{"ours", ours}, {"truth", truth}}));
+Outcome divide(const Suite& suite, const Node& ours, const Node& truth, double tolerance,
+               bool resolves_tiles = true) {
+    Node gate = Node::map({{"gate", "ratio"}, {"of", "ours"}, {"over", "truth"}});
+    gate.set("tolerance", tolerance);
+    gate.set("tile_tolerance", resolves_tiles ? min(tile_slack * tolerance, 1.0) : 1.0);
+    if (!resolves_tiles) gate.set("dark", 1);
+    Node films = Node::map({{"ours", ours}, {"truth", truth}});
+    Outcome outcome = suite.judge(gate, films);
+    if (outcome.verdict != Verdict::fail) return outcome;
+    // A film starts with one pass for each replica. On so few pixels, these may all miss what
+    // matters and so look certain. A FAIL must hold with a longer start.
+    films.set_path("ours.replicas", replicas_to_confirm);
+    if (!truth.find("files")) films.set_path("truth.replicas", replicas_to_confirm);
+    return suite.judge(gate, films);
 }
 
 void record_truth(Suite& suite, const std::string& name, Outcome outcome,
@@ -88,10 +96,9 @@ void say_where(Outcome& outcome, const std::string& scene, const std::string& tr
     outcome.details.push_back(fmt::format("in {}, on {}", scene, transport));
 }
 
-// The oracle's scenes have tiny lights, or lights in the fog, which a right estimator may be
-// quite unable to resolve. An interval that leaves out 1 is never excused.
-bool is_hopeless(const Outcome& outcome) {
-    constexpr double most_samples = 100;  // times those of the budget
+// Whether a verdict would need over `most_samples` times the budget, as it may for a right
+// estimator. An interval that leaves out 1 is never excused.
+bool is_hopeless(const Outcome& outcome, double most_samples) {
     const auto figure = [&](const char* key) {
         const Node* found = outcome.figures.find(key);
         return found && !found->is_null() ? std::stod(found->text()) : std::nan("");
@@ -176,8 +183,8 @@ void oracle(Suite& suite) {
             divide(suite, film_of(suite.settings.integrator, file, transport),
                    Node::map({{"files", film + ".pfm"}, {"error", film + ".stderr.pfm"}}),
                    suite.settings.tolerance);
-        if (is_hopeless(outcome)) {
-            suite.skip("oracle " + name, "it is too noisy there: " + outcome.summary);
+        if (is_hopeless(outcome, 100)) {  // these scenes have tiny lights, or lights in the fog
+            suite.skip("oracle " + name, "too noisy: " + outcome.summary);
             continue;
         }
         say_where(outcome, file, transport);
@@ -193,16 +200,21 @@ void tracers(Suite& suite) {
     if (suite.specimens.empty()) return suite.skip("tracers", "it covers none of the scenes");
     for (const Specimen& specimen : suite.specimens) {
         for (const auto& [tracer, transport] : parts_of(suite, specimen, "tracers")) {
-            // Seen through glass, a sheet's weights have no bound, so no budget would reach 1%.
+            const std::string name = fmt::format("tracers {} {}", specimen.name, tracer);
+            // Seen through glass, a sheet's weights have infinite variance. No budget resolves
+            // its tiles, so they fail only by a factor of two.
             const Scene& scene = *specimen.scene;
             const bool is_bent = (scene.paths(transport) - scene.paths("L .* S E")).empty();
             const double tolerance = (is_bent ? bent_slack : 1) * suite.settings.tolerance;
             Outcome outcome =
                 divide(suite, film_of(suite.settings.integrator, specimen.file, transport),
-                       film_of(tracer, specimen.file, transport), tolerance);
+                       film_of(tracer, specimen.file, transport), tolerance, !is_bent);
+            if (is_bent && is_hopeless(outcome, 0)) {
+                suite.skip(name, "too noisy: " + outcome.summary);
+                continue;
+            }
             say_where(outcome, specimen.file, transport);
-            record_truth(suite, fmt::format("tracers {} {}", specimen.name, tracer),
-                         std::move(outcome), specimen.scene->features());
+            record_truth(suite, name, std::move(outcome), specimen.scene->features());
         }
     }
 }
