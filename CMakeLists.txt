@@ -35,6 +35,7 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 include(cmake/data.cmake)
 include(cmake/plugins.cmake)
 include(cmake/tests.cmake)
+include(cmake/together.cmake)
 
 add_subdirectory(core)
 add_subdirectory(plugins)

@@ -10,6 +10,8 @@ target_link_libraries(coarea-core
   PRIVATE Boost::headers hwy::hwy nlohmann_json::nlohmann_json yaml-cpp ${XXHASH_LIBRARY}
           ${CMAKE_DL_LIBS})
 
+coarea_compile_together(coarea-core)
+
 add_subdirectory(scene)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp scene/*_test.cpp)

@@ -14,5 +14,7 @@ add_executable(coarea ${commands})
 target_link_libraries(coarea PRIVATE coarea-host Boost::program_options)
 find_package(pugixml REQUIRED)
 target_link_libraries(coarea PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)
+coarea_compile_together(coarea-host)
+coarea_compile_together(coarea)
 
 coarea_add_test(host SOURCES ${tests} LIBRARIES coarea-host)

@@ -5,23 +5,23 @@
 namespace coarea {
 namespace {
 
-struct Job {
+struct FilmJob {
     const char* name;
     int (*run)(const Words&);
     const char* help;
 };
 
 constexpr std::array jobs{
-    Job{"stats", film_stats, "mean, 99th percentile, maximum, and pixel counts"},
-    Job{"ratio", film_ratio, "divide one film by another, and give the ratio gate's verdict"},
-    Job{"error", film_error, "squared error against a reference, as bias and variance"},
-    Job{"diff", film_diff, "where and by how much two films differ"},
-    Job{"chroma", film_chroma, "channel totals and saturation"},
-    Job{"variance", film_variance, "noise per pixel, and its tail"},
-    Job{"waist", film_waist, "a caustic's peak and width"},
-    Job{"png", film_png, "a picture for looking at"},
-    Job{"hash", film_hash, "a hash of the pixel bytes"},
-    Job{"merge", film_merge, "one film from several runs"},
+    FilmJob{"stats", film_stats, "mean, 99th percentile, maximum, and pixel counts"},
+    FilmJob{"ratio", film_ratio, "divide one film by another, and give the ratio gate's verdict"},
+    FilmJob{"error", film_error, "squared error against a reference, as bias and variance"},
+    FilmJob{"diff", film_diff, "where and by how much two films differ"},
+    FilmJob{"chroma", film_chroma, "channel totals and saturation"},
+    FilmJob{"variance", film_variance, "noise per pixel, and its tail"},
+    FilmJob{"waist", film_waist, "a caustic's peak and width"},
+    FilmJob{"png", film_png, "a picture for looking at"},
+    FilmJob{"hash", film_hash, "a hash of the pixel bytes"},
+    FilmJob{"merge", film_merge, "one film from several runs"},
 };
 
 }  // namespace
@@ -29,7 +29,7 @@ constexpr std::array jobs{
 int film_command(const Words& words) {
     Words names;
     std::string usage = "usage: coarea film JOB FILE... [-o FILE] [--json]\n\n";
-    for (const Job& job : jobs) {
+    for (const FilmJob& job : jobs) {
         if (!words.empty() && words[0] == job.name)
             return job.run({words.begin() + 1, words.end()});
         names.emplace_back(job.name);

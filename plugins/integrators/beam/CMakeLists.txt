@@ -6,3 +6,5 @@ coarea_add_plugin(beam LANES
 set(family branches.cpp hourglasses.cpp routes.cpp seeds.cpp)
 list(TRANSFORM family PREPEND ../hourglass/)
 coarea_add_plugin(paired LANES SOURCES paired.cpp ${family} LIBRARIES coarea::kit)
+coarea_compile_together(plugin-beam)
+coarea_compile_together(plugin-paired)

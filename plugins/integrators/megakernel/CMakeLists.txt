@@ -17,6 +17,7 @@ coarea_add_plugin(megakernel
   LIBRARIES embree Vulkan::Vulkan)
 target_include_directories(plugin-megakernel PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(plugin-megakernel PRIVATE COAREA_EMBREE=${embree_VERSION_MAJOR})
+coarea_compile_together(plugin-megakernel)
 
 if(NOT COAREA_TOP_LEVEL)
   return()
