@@ -152,3 +152,12 @@ def test_the_calibration_holds_on_a_few_seeds():
         ).returncode
         == 0
     )
+
+
+def test_a_few_unlucky_samples_do_not_fail(coarea):
+    scenes = ROOT / "validation/scenes/check"
+    black = coarea("compare", scenes / "glass-quad.yaml", "brute", "nee", "--transport", "A D E",
+                   "--passes", 32, status=3)
+    assert "too few samples to be believed" in black.stdout
+    coarea("compare", scenes / "nested.yaml", "bdpt", "walk", "--transport", "L .* S E",
+           "--tolerance", 0.03, "--passes", 8192, status=3)

@@ -24,13 +24,13 @@ double rounded(double value, double scale) {
 
 }  // namespace
 
-Node to_yaml(const Vec3& vector) {
+Node rounded_node(const Vec3& vector) {
     const double scale = length(vector);
     return Node::list(
         {rounded(vector.x, scale), rounded(vector.y, scale), rounded(vector.z, scale)});
 }
 
-Node to_yaml(const Rgb& color) {
+Node rounded_node(const Rgb& color) {
     if (color.r == color.g && color.g == color.b) return rounded(color.r, 0);
     return Node::list({rounded(color.r, 0), rounded(color.g, 0), rounded(color.b, 0)});
 }

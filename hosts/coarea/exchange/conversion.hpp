@@ -55,7 +55,7 @@ void append(std::string& bytes, const T& value) {
 }
 
 // Rounded to 12 digits, so that a turn by 90 degrees reads as one.
-Node to_yaml(const Vec3& vector);
-Node to_yaml(const Rgb& color);
+Node rounded_node(const Vec3& vector);
+Node rounded_node(const Rgb& color);
 
 }  // namespace coarea

@@ -21,7 +21,7 @@ Node rotation_of(const Basis<double>& turn) {
     for (int i = 1; i < 4; ++i) best = products[i][i] > products[best][best] ? i : best;
     const auto& q = products[best];
     const Vec3 axis{q[1], q[2], q[3]};
-    return Node::map({{"axis", to_yaml(length(axis) > 0 ? normalize(axis) : Vec3{0, 1, 0})},
+    return Node::map({{"axis", rounded_node(length(axis) > 0 ? normalize(axis) : Vec3{0, 1, 0})},
                       {"degrees", 360 / pi * std::atan2(length(axis), q[0])}});
 }
 
@@ -42,9 +42,9 @@ Image refined(Image picture) {
 
 Node entry_of(const Patch& patch) {
     return Node::map({{"type", "quad"},
-                      {"corner", to_yaml(patch.corner)},
-                      {"u", to_yaml(patch.u)},
-                      {"v", to_yaml(patch.v)}});
+                      {"corner", rounded_node(patch.corner)},
+                      {"u", rounded_node(patch.u)},
+                      {"v", rounded_node(patch.v)}});
 }
 
 class Importer {
@@ -105,9 +105,9 @@ Node Importer::read_camera(const Node& json) {
     if (!resolution.is_list()) resolution = Node::list({resolution, resolution});
     Node sides = Node::list();
     for (const Node& side : resolution.items()) sides.push(side.integer({1}));
-    Node camera = Node::map({{"position", to_yaml(eye_)},
-                             {"look_at", to_yaml(eye_ + z * reach)},
-                             {"up", to_yaml(y)},
+    Node camera = Node::map({{"position", rounded_node(eye_)},
+                             {"look_at", rounded_node(eye_ + z * reach)},
+                             {"up", rounded_node(y)},
                              {"fov", json.get("fov", 60).number()},
                              {"resolution", sides}});
     if (const Node filter = json.get("reconstruction_filter", "tent"); filter.text() != "box") {
@@ -201,7 +201,7 @@ void Importer::read_environment(Primitive light, const Basis<double>& axes) {
         conversion_.refuse(light.json, "a second infinite_sphere, which hides the first");
     }
     const Rgb radiance = color.value_or(Rgb::grey(1)) / (power ? 4 * pi : 1);
-    light.entry = Node::map({{"type", "environment"}, {"radiance", to_yaml(radiance)}});
+    light.entry = Node::map({{"type", "environment"}, {"radiance", rounded_node(radiance)}});
     if (!color) {
         if (!is_orthogonal(axes) || dot(cross(axes.x, axes.y), axes.z) < 0) {
             conversion_.refuse(light.json, "an environment that is sheared or mirrored");
@@ -233,8 +233,8 @@ void Importer::read(const Node& json) {
     if (type == "point") {
         if (const auto intensity = radiance_of(json, 1 / (4 * pi))) {
             each.entry = Node::map({{"type", "point"},
-                                    {"position", to_yaml(transform.origin)},
-                                    {"intensity", to_yaml(*intensity)}});
+                                    {"position", rounded_node(transform.origin)},
+                                    {"intensity", rounded_node(*intensity)}});
             primitives_.push_back(each);
             has_point_light_ = true;
         }
@@ -246,7 +246,7 @@ void Importer::read(const Node& json) {
         if (library_.bsdf(bsdf).textured) conversion_.refuse(json, "a texture on a sphere");
         each.body.emplace(transform.origin, radius);
         each.entry = Node::map(
-            {{"type", "sphere"}, {"center", to_yaml(transform.origin)}, {"radius", radius}});
+            {{"type", "sphere"}, {"center", rounded_node(transform.origin)}, {"radius", radius}});
         add(each, library_.bsdf(bsdf), radiance_of(json, 1 / square(2 * pi * radius)));
     } else if (type == "quad") {
         if (!is_orthogonal({x, cross(z, x), z}))
@@ -276,10 +276,10 @@ void Importer::read(const Node& json) {
         each.entry = radiance || library_.bsdf(bsdf).textured
                          ? Node::map({{"type", "mesh"}})
                          : Node::map({{"type", "box"},
-                                      {"corner", to_yaml(corner)},
-                                      {"u", to_yaml(x)},
-                                      {"v", to_yaml(y)},
-                                      {"w", to_yaml(z)}});
+                                      {"corner", rounded_node(corner)},
+                                      {"u", rounded_node(x)},
+                                      {"v", rounded_node(y)},
+                                      {"w", rounded_node(z)}});
         add(each, library_.bsdf(bsdf), radiance);
     } else if (type == "mesh") {
         keys.insert(keys.end(), {"file", "smooth", "recompute_normals", "backface_culling"});
@@ -313,7 +313,7 @@ void Importer::add(Primitive primitive, const Library::Bsdf& bsdf, std::optional
             conversion_.refuse(primitive.json, "a light that also reflects or transmits; give " +
                                                    primitive.label + " the BSDF type \"null\"");
         }
-        primitive.entry.set("radiance", to_yaml(*radiance));
+        primitive.entry.set("radiance", rounded_node(*radiance));
     } else if (bsdf.role != Role::forward) {
         primitive.entry.set("material", bsdf.name);
         materials_.set(bsdf.name, bsdf.material);

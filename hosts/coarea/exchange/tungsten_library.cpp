@@ -110,7 +110,7 @@ Node Library::albedo(const Node& json, Bsdf& bsdf) {
     if (const auto color = constant_of(texture)) {
         require_passive(color->peak());
         if (color->peak() == 0) bsdf.role = Role::black;
-        return to_yaml(*color);
+        return rounded_node(*color);
     }
     bsdf.textured = true;
     bsdf.checkered = type_of(texture) == "checker";
@@ -182,7 +182,7 @@ void Library::convert(const Node& json, Bsdf& bsdf) {
         const auto index = [&](const char* key, const Rgb& copper) {
             const Node* given = json.find(key);
             const bool counts = given && !metal && json.find("eta");  // k alone is not read
-            return to_yaml(counts ? color_of(*given) : copper);
+            return rounded_node(counts ? color_of(*given) : copper);
         };
         bsdf.material = Node::map({{"type", "conductor"},
                                    {"roughness", roughness(json)},
@@ -222,8 +222,8 @@ std::string Library::medium(const Node& reference) {
                 {"sigma_s", "sigma_a", "density", "phase_function", "transmittance", "max_bounces"},
                 conversion_);
     const double density = json.get("density", 1).number({0});
-    medium.set("sigma_s", to_yaml(density * color_of(json.get("sigma_s", 0))));
-    medium.set("sigma_a", to_yaml(density * color_of(json.get("sigma_a", 0))));
+    medium.set("sigma_s", rounded_node(density * color_of(json.get("sigma_s", 0))));
+    medium.set("sigma_a", rounded_node(density * color_of(json.get("sigma_a", 0))));
     if (anisotropic) medium.set("g", phase.get("g", 0).number({-1, 1}));
     return name;
 }

@@ -62,10 +62,10 @@ void close_rooms(Primitives& primitives, Conversion& conversion) {
         room.quad.reset();
         room.body.emplace(triangles_of(faces_of(*box)));
         room.entry = Node::map({{"type", "box"},
-                                {"corner", to_yaml(box->origin)},
-                                {"u", to_yaml(box->axes.x)},
-                                {"v", to_yaml(box->axes.y)},
-                                {"w", to_yaml(box->axes.z)}});
+                                {"corner", rounded_node(box->origin)},
+                                {"u", rounded_node(box->axes.x)},
+                                {"v", rounded_node(box->axes.y)},
+                                {"w", rounded_node(box->axes.z)}});
     }
     primitives.insert(primitives.end(), rooms.begin(), rooms.end());
 }

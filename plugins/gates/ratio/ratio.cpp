@@ -8,11 +8,19 @@ namespace {
 
 // A black film has no weights to judge its error by. It is believed after this many samples.
 constexpr double samples_to_trust_black = 2e7;
+// A first few samples can all miss what matters, and then show no sign of it. More are cheap.
+constexpr double samples_to_trust_a_fail = 1e6;
+
+double samples(const Film& film) {
+    return static_cast<double>(film.total_passes()) * static_cast<double>(film.mean.pixels.size());
+}
 
 bool may_yet_light_up(const Film& film, const Estimate& frame) {
-    return frame.mean == 0 &&
-           static_cast<double>(film.total_passes()) * static_cast<double>(film.mean.pixels.size()) <
-               samples_to_trust_black;
+    return frame.mean == 0 && samples(film) < samples_to_trust_black;
+}
+
+bool grow_if_small(Subject& side) {
+    return samples(side.film()) < samples_to_trust_a_fail && side.grow();
 }
 
 std::optional<Pixel> first_non_finite(const Image& image) {
@@ -128,7 +136,14 @@ private:
                 outcome.verdict = statistic.look(
                     {statistic_claim(of.film(), over.film(), criterion_(), tolerance_())});
             }
-            const bool undecided = outcome.verdict == Verdict::inconclusive && !now.claims.empty();
+            const bool unlit = now.overall.of.mean != now.overall.over.mean &&
+                               (may_yet_light_up(of.film(), now.overall.of) ||
+                                may_yet_light_up(over.film(), now.overall.over));
+            if (unlit) outcome.verdict = Verdict::inconclusive;
+            if (outcome.verdict == Verdict::fail && (grow_if_small(of) || grow_if_small(over)))
+                continue;
+            const bool undecided =
+                !unlit && outcome.verdict == Verdict::inconclusive && !now.claims.empty();
             const bool has_error_bar =
                 now.overall.of.variance + now.overall.over.variance < infinity;
             if (undecided && has_error_bar &&
@@ -140,6 +155,8 @@ private:
             if (!by_interval) outcome.summary += ", judged by " + criterion_();
             if (now.claims.empty()) {
                 outcome.summary += "; both films are black";
+            } else if (unlit) {
+                outcome.summary += "; one film is black, but has too few samples to be believed";
             } else if (!has_error_bar) {
                 outcome.summary += "; a film has no error bar, which needs two replicas or more";
             } else if (undecided) {

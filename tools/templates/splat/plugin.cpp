@@ -9,20 +9,27 @@ using namespace coarea;
 void splat_one_path(const Scene& scene, Sampler& sampler, double share, Sink& sink) {
     const auto lights = static_cast<double>(scene.lights().size());
     const Light& light = scene.lights()[static_cast<std::size_t>(sampler.next() * lights)];
-    const double polar = sampler.next(), turn = sampler.next();
+    const double polar = 2 * sampler.next(), turn = sampler.next();
     const double u = sampler.next(), v = sampler.next();
-    Emission emission = light.emit(u, v, polar, turn);
+    Emission emission = light.emit(u, v, polar < 1 ? polar : polar - 1, turn);
     scene.settle(light, emission.ray.origin);
 
-    const Ray& ray = emission.ray;
+    // Half the rays are uniform in their angle from the eye. Without them, the few that pass close
+    // to it would make the variance infinite.
+    Ray& ray = emission.ray;
+    const Vec3 to_eye = scene.camera().position - ray.origin;
+    if (polar > 1) ray.direction = direction_about(normalize(to_eye), std::cos(pi * polar), turn);
+    const double along = dot(to_eye, ray.direction), aside = length(cross(to_eye, ray.direction));
+    const double natural = light.emission_densities(ray.direction, emission.axis)[1];
+    const double per_steradian = (natural + length(to_eye) / (2 * pi * pi * aside)) / 2;
+    const Rgb power = light.peak_intensity() * light.falloff(ray.direction) / per_steradian;
+
     const auto hit = scene.intersect(ray);
     const auto fog = scene.fog_along(ray, hit ? hit->distance : infinity);
     const auto [near, far] = fog.overlap(scene.camera().clip(ray));
-    if (!(near < far)) return;
+    if (near >= far || power.peak() == 0) return;
 
     // Uniform in the angle at the eye, which cancels the camera's 1 / distance^2.
-    const Vec3 to_eye = scene.camera().position - ray.origin;
-    const double along = dot(to_eye, ray.direction), aside = length(cross(to_eye, ray.direction));
     const double from = std::atan2(near - along, aside), to = std::atan2(far - along, aside);
     const double offset = aside * std::tan(std::lerp(from, to, sampler.next()));
     const double density = aside / ((to - from) * (square(aside) + square(offset)));  // per length
@@ -31,8 +38,8 @@ void splat_one_path(const Scene& scene, Sampler& sampler, double share, Sink& si
     const auto view = scene.camera().view(point);
     if (!view) return;
     const Medium& medium = scene.medium();
-    const Rgb scattered = emission.weight * medium.transmittance(along + offset - fog.near) *
-                          medium.sigma_s * medium.phase(dot(ray.direction, view->direction));
+    const Rgb scattered = power * medium.transmittance(along + offset - fog.near) * medium.sigma_s *
+                          medium.phase(dot(ray.direction, view->direction));
     sink.add(view->pixel, scattered * scene.transmittance(point, view->eye, sampler) *
                               (view->importance * lights * share / density));
 }
