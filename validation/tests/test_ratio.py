@@ -141,7 +141,7 @@ def test_a_sweep_runs_every_point_and_keeps_its_films(coarea):
         gates[1]["figures"]["means"][0], rel=0.01
     )
     assert {file.name for file in (coarea.folder / "out/sweep-2").iterdir()} == {
-        "a.exr", "a.png", "b.exr", "b.png", "ratio-ratio.png", "results.json"}
+        ".reuse", "a.exr", "a.png", "b.exr", "b.png", "ratio-ratio.png", "results.json"}
 
 
 def test_the_calibration_holds_on_a_few_seeds():

@@ -34,7 +34,7 @@ public:
     Coverage covers() const override { return sheets_over("(A | L .* V) V S* E", staged_scenes); }
     PathSet reach(const Scene& scene, const PathSet& declared) const override {
         const PathSet single = declared & scene.paths("A V S* E");
-        const PathSet from_quads = staged_paths(scene, single, is_point_or_quad);
+        PathSet from_quads = staged_paths(scene, single, is_point_or_quad);
         if (scene.medium().density) return from_quads;  // a plane has no density for its first V
         return from_quads |
                staged_paths(scene, declared - single, [](const Light&) { return true; });
