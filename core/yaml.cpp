@@ -18,7 +18,9 @@ public:
     Node read(std::string text) {
         // YAML counts a lone carriage return as a line break, but yaml-cpp does not.
         for (std::size_t i = 0; i < text.size(); ++i) {
-            if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\0') text[i] = '\n';
+            const bool is_last = i + 1 == text.size();  // otherwise a zero byte means UTF-16
+            const bool is_lone = is_last || (text[i + 1] != '\n' && text[i + 1] != '\0');
+            if (text[i] == '\r' && is_lone) text[i] = '\n';
         }
         reject_tab_indentation(text);
         std::vector<YAML::Node> documents;

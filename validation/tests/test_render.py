@@ -132,3 +132,10 @@ def test_broken_plugins_are_named(coarea):
     assert "junk.so: cannot load" in error("junk", here)
     shutil.copy(BUILD / "fixtures/probe/probe.so", coarea.folder / "nee.so")
     assert '"nee" is already taken' in error("nee", here)
+
+
+def test_lines_may_end_in_carriage_returns_alone(coarea):
+    text = ("camera: {position: [0, 0, 4], look_at: [0, 0, 0], fov: 40, resolution: [4, 3]}\n"
+            "lights:\n  - {type: environment, radiance: 0.5}\n")
+    (coarea.folder / "old.yaml").write_bytes(text.replace("\n", "\r").encode())
+    assert coarea.render("old.yaml") == pytest.approx(0.5)
