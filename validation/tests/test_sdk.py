@@ -117,6 +117,20 @@ def test_a_folder_copied_into_the_tree_is_built_installed_and_listed(coarea):
     assert "integrators/newcomer.so" in (tree / "build/cmake_install.cmake").read_text()
 
 
+def test_the_manuals_fetchcontent_recipe_configures(coarea):
+    """It only configures: building would compile all of coarea again."""
+    blocks = re.findall(r"```cmake\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.S)
+    (recipe,) = (block for block in blocks if "FetchContent" in block)
+    coarea.write("CMakeLists.txt",
+                 "cmake_minimum_required(VERSION 3.25)\nproject(outer CXX)\n"
+                 + recipe.replace("GIT_REPOSITORY URL GIT_TAG main", f'SOURCE_DIR "{ROOT}"'))
+    coarea.write("mine.cpp", "")
+    shell("cmake -S . -B build -G Ninja", coarea.folder, BUILD)
+    targets = shell("ninja -C build -t targets all", coarea.folder, BUILD)
+    assert "\nmine.so:" in targets and "\n_deps/coarea-build/bin/coarea:" in targets
+    assert "\ntest-" not in targets and "faulty-" not in targets
+
+
 def test_the_reference_comes_from_the_declarations(coarea):
     page = (BUILD / "plugins.md").read_text()
     for plugin in coarea.json("plugins"):
