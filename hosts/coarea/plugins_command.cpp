@@ -129,9 +129,11 @@ int plugins_command(const Words& words) {
     } else if (!chosen.empty()) {
         print_manual(plugins.front());
     } else {
+        std::size_t width = 0;
+        for (const Node& plugin : plugins) width = std::max(width, plugin.at("name").text().size());
         for (const Node& plugin : plugins) {
-            fmt::print("{:<11} {:<10} {}\n", plugin.at("kind").text(), plugin.at("name").text(),
-                       plugin.at("summary").text());
+            fmt::print("{:<11} {:<{}}  {}\n", plugin.at("kind").text(), plugin.at("name").text(),
+                       width, plugin.at("summary").text());
         }
     }
     return 0;
