@@ -40,7 +40,7 @@ std::unique_ptr<Format> format_of(Registry& registry, const std::string& file, N
 
 }  // namespace
 
-Film read_film(Registry& registry, const std::string& file) {
+Film read_film(Registry& registry, const std::string& file, Images needed) {
     if (access(file.c_str(), R_OK) != 0)
         throw Error("{}: {}", file, std::generic_category().message(errno));
     if (fs::is_directory(file)) throw Error("{}: is a folder, not a film", file);
@@ -50,7 +50,10 @@ Film read_film(Registry& registry, const std::string& file) {
         if (saved.ledger().schedule.passes() == 0) throw Error("{}: it holds no pass", file);
         return saved.ledger().develop(saved.load());
     }
-    const auto format = format_of(registry, file, Node::map());
+    auto format = format_of(registry, file, Node::map());
+    if (needed == Images::mean && format->name() == "exr") {
+        format = format_of(registry, file, Node::map({{"mean_only", true}}));
+    }
     try {
         return format->read(file);
     } catch (const std::exception& error) {

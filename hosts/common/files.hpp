@@ -8,7 +8,9 @@
 
 namespace coarea {
 
-Film read_film(Registry& registry, const std::string& file);
+// With `mean`, the film may come without its groups and layers, and then much sooner.
+enum class Images : std::uint8_t { all, mean };
+Film read_film(Registry& registry, const std::string& file, Images needed = Images::all);
 
 // A film file to come. Making one checks all that can be checked, so do it before rendering.
 class FilmOutput {

@@ -1,6 +1,8 @@
 """The PGR, PFM, EXR and PNG plugins."""
+import json
 import resource
 import signal
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,66 @@ def test_a_round_trip_keeps_every_byte(films, extension):
     pixels[0, :3] = [np.nan, np.inf, -0.0], [1e-42, 3e38, -1], [0, 0, 0]
     films.run("merge", films.pgr("a.pgr", pixels), "-o", f"b.{extension}")
     assert films.pixels(f"b.{extension}").tobytes() == pixels.tobytes()
+
+
+def partly_black(seed):
+    """Rows that an EXR compresses, among rows that it does not, in more than one band."""
+    pixels = noise(seed, (300, 40, 3))
+    pixels[::3, 5:], pixels[100:110] = 0, 0
+    return pixels
+
+
+def test_an_exr_stores_black_in_little_room(films):
+    images = [partly_black(1), partly_black(2)]
+    films.run("merge", *films.runs("run", images), "-o", "a.exr")
+    assert Path("a.exr").stat().st_size < 0.8 * 3 * images[0].nbytes
+    oiiotool("a.exr", "--ch", "R=group1.R,G=group1.G,B=group1.B", "--eraseattrib", "coarea:.*",
+             "--compression", "none", "-o", "theirs.exr")
+    assert films.pixels("theirs.exr").tobytes() == images[1].tobytes()
+    films.run("merge", "a.exr", "-o", "b.exr")
+    assert Path("b.exr").read_bytes() == Path("a.exr").read_bytes()
+
+
+@pytest.mark.parametrize("steps", [
+    "--compression rle --origin -5-7 --fullpixels", "--compression piz", "--compression zip",
+    "--compression rle --tile 16 48", "--compression rle --dup --siappend"])
+def test_a_full_exr_that_another_tool_saved_stays_full(films, steps):
+    films.run("merge", *films.runs("run", [partly_black(1), partly_black(2)]), "-o", "a.exr")
+    oiiotool("a.exr", *steps.split(), "-o", "b.exr")
+    films.run("merge", "b.exr", "-o", "c.exr")
+    assert Path("c.exr").read_bytes() == Path("a.exr").read_bytes()
+
+
+@pytest.mark.parametrize("job", ["stats", "variance"])  # the first reads only the mean
+@pytest.mark.parametrize("size", [-1, 0, 7, 10**6])
+def test_an_exr_with_a_damaged_row_is_refused(films, job, size):
+    films.run("merge", *films.runs("run", [partly_black(1), partly_black(2)]), "-o", "a.exr")
+    data = bytearray(Path("a.exr").read_bytes())
+    struct.pack_into("<i", data, data.index(struct.pack("<2i", 290, 9 * 40 * 4)) + 4, size)
+    Path("b.exr").write_bytes(data)
+    assert "b.exr: truncated or damaged" in films.refusal(job, "b.exr")
+
+
+def test_an_exr_keeps_a_layer_with_a_long_name(films):
+    name, stored = "plugin." + "é" * 40, ROOT / "validation/stored/film-1.exr"
+    data = json.dumps({**films.attribute(stored, "film"), "layers": [name]})
+    images = ["", *(f"group{g}." for g in range(4)), f"layer.{name}."]
+    oiiotool(stored, "--evaloff", "--sattrib", "coarea:film", data, "--chnames",
+             ",".join(image + c for image in images for c in "RGB"), "-o", "a.exr")
+    assert films.run("merge", "a.exr", "-o", "b.exr").stderr == ""
+    oiiotool("--fail", 0, "a.exr", "b.exr", "--diff")
+    assert films.json("stats", "b.exr")["replicas"] == 6
+
+
+def test_an_exr_of_integers_runs_from_0_to_1(films):
+    oiiotool("--pattern", "constant:color=0.25", "4x4", 3, "-d", "uint32", "-o", "a.exr")
+    assert films.json("stats", "a.exr")["mean_rgb"] == [0.25] * 3
+
+
+def test_a_deep_exr_is_refused(films):
+    oiiotool("--pattern", "constant:color=1", "4x4", 5, "--chnames", "R,G,B,A,Z", "--deepen",
+             "-o", "a.exr")
+    assert "deep image" in films.refusal("stats", "a.exr")
 
 
 def test_pgr_invents_no_pass_count(films):

@@ -10,8 +10,11 @@ int film_diff(const Words& words) {
     Invocation call(words, "coarea film diff A B [OPTION...]\nDescribes A minus B.", {},
                     "A map of the differences: a .png, or a film file for their values.");
     const Words& sides = call.arguments().operands(2, 2);
-    const Image a = merge_films(call.registry(), call.matching(sides[0])).mean;
-    const Image b = merge_films(call.registry(), call.matching(sides[1])).mean;
+    const auto mean_of = [&](const std::string& pattern) {
+        const auto files = call.matching(pattern);
+        return (files.size() == 1 ? call.read(files[0]) : merge_films(call.registry(), files)).mean;
+    };
+    const Image a = mean_of(sides[0]), b = mean_of(sides[1]);
     require_same_size(sides[0], a.bounds(), sides[1], b.bounds());
     if (const auto file = call.output()) {
         write_map(call.registry(), *file, a.bounds(),

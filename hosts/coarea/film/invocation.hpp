@@ -23,7 +23,8 @@ public:
     // The files that a name or pattern matches. Throws if one of them is the output.
     Files matching(const Node& pattern) const;
     Files files() const;  // of all the operands
-    Film read(const std::string& file) { return read_film(registry_, file); }
+    // The film may lack its groups and layers.
+    Film read(const std::string& file) { return read_film(registry_, file, Images::mean); }
     std::optional<std::string> output() const;
     // The rectangle that an option gives, which must lie in the image; or all of the image.
     Rect window(const std::string& option, const Image& image) const;

@@ -18,7 +18,7 @@ int film_ratio(const Words& words) {
     };
     const Node yaml = comparison(arguments, film(sides[0]), film(sides[1]));
 
-    Workers workers(1);
+    Workers workers(0);
     const Experiment experiment(yaml, {}, call.registry(), workers);
     const auto results = experiment.run([&](const GateResult& result) {
         call.report(result.json(), result.text());

@@ -53,11 +53,9 @@ private:
     std::error_code failure_;
 };
 
-template <class Value>
 OIIO::ImageSpec spec_of(const ImageLayout& layout) {
-    OIIO::ImageSpec spec(layout.data.width, layout.data.height,
-                         static_cast<int>(layout.channels.size()),
-                         OIIO::TypeDesc(OIIO::BaseTypeFromC<Value>::value));
+    OIIO::ImageSpec spec(layout.width, layout.height, static_cast<int>(layout.channels.size()),
+                         OIIO::TypeUInt8);
     spec.channelnames = layout.channels;
     spec.alpha_channel = -1;
     for (const Node& attribute : layout.attributes.entries()) {
@@ -72,9 +70,8 @@ OIIO::ImageSpec spec_of(const ImageLayout& layout) {
 
 }  // namespace
 
-template <class Value>
 void write_image(const char* format, const std::string& file, const ImageLayout& layout,
-                 const RowWriter<Value>& fill) {
+                 const RowWriter& fill) {
     CheckedFile sink(file);
     const auto output = OIIO::ImageOutput::create(format);
     if (!output) throw Error("{}", OIIO::geterror());
@@ -82,11 +79,11 @@ void write_image(const char* format, const std::string& file, const ImageLayout&
         sink.require_good();
         if (!done) throw Error("{}", output->geterror());
     };
-    const OIIO::ImageSpec spec = spec_of<Value>(layout);
+    const OIIO::ImageSpec spec = spec_of(layout);
     require(output->set_ioproxy(&sink) && output->open(file, spec));
 
     const std::size_t row_size = layout.channels.size() * spec.width;
-    std::vector<Value> band(row_size * band_rows);
+    std::vector<std::uint8_t> band(row_size * band_rows);
     for (int top = 0; top < spec.height; top += band_rows) {
         const int bottom = std::min(top + band_rows, spec.height);
         for (int y = top; y < bottom; ++y) fill(y, &band[row_size * (y - top)]);
@@ -95,11 +92,6 @@ void write_image(const char* format, const std::string& file, const ImageLayout&
     require(output->close());
     sink.finish();
 }
-
-template void write_image(const char*, const std::string&, const ImageLayout&,
-                          const RowWriter<float>&);
-template void write_image(const char*, const std::string&, const ImageLayout&,
-                          const RowWriter<std::uint8_t>&);
 
 struct ImageReader::Input {
     std::unique_ptr<OIIO::ImageInput> file;
@@ -115,21 +107,15 @@ ImageReader::ImageReader(const char* format, const std::string& file)
     if (!input->open(file, spec, wishes)) {
         throw Error("truncated, damaged or of another format: {}", input->geterror());
     }
-    if (spec.deep) throw Error("it is a deep image, with several samples in a pixel; flatten it");
     limits::require_picture(spec.width, spec.height);
-    limits::require_picture(spec.full_width, spec.full_height);
     // Callers allocate the whole picture, so a large one must first show that it has pixels.
-    if (constexpr std::uint64_t large = 1 << 24; spec.image_pixels() > large && !spec.tile_width) {
+    if (constexpr std::uint64_t large = 1 << 24; spec.image_pixels() > large) {
         std::vector<float> row(static_cast<std::size_t>(spec.width) * spec.nchannels);
-        const bool can_seek = std::string_view(format) == "openexr";
-        const int y = spec.y + (can_seek ? spec.height - 1 : 0);
-        if (!input->read_scanline(y, 0, row.data()) || input->has_error()) {
+        if (!input->read_scanline(spec.y, 0, row.data()) || input->has_error()) {
             throw Error("truncated or damaged: {}", input->geterror());
         }
     }
-    picture_ = {0, 0, spec.full_width, spec.full_height};
-    layout_ = {{spec.x - spec.full_x, spec.y - spec.full_y, spec.width, spec.height},
-               spec.channelnames};
+    layout_ = {spec.width, spec.height, spec.channelnames};
     for (const OIIO::ParamValue& attribute : spec.extra_attribs) {
         const std::string& name = attribute.name().string();
         if (attribute.type() == OIIO::TypeInt) layout_.attributes.set(name, attribute.get_int());
@@ -143,24 +129,18 @@ ImageReader::~ImageReader() = default;
 
 void ImageReader::read(const RowReader& take) const {
     const auto& [input, spec] = *input_;
-    const bool tiled = spec.tile_width > 0;
-    const int rows = std::min(tiled ? spec.tile_height : band_rows, spec.height);
     const std::size_t row_size = layout_.channels.size() * spec.width;
-    std::vector<float> band(row_size * rows);
-    for (int top = 0; top < spec.height; top += rows) {
-        const int bottom = std::min(top + rows, spec.height);
-        const bool done = tiled
-                              ? input->read_tiles(0, 0, spec.x, spec.x + spec.width, spec.y + top,
-                                                  spec.y + bottom, 0, 1, 0, spec.nchannels,
-                                                  OIIO::TypeFloat, band.data())
-                              : input->read_scanlines(0, 0, spec.y + top, spec.y + bottom, 0, 0,
-                                                      spec.nchannels, OIIO::TypeFloat, band.data());
+    std::vector<float> band(row_size * band_rows);
+    for (int top = 0; top < spec.height; top += band_rows) {
+        const int bottom = std::min(top + band_rows, spec.height);
+        const bool done = input->read_scanlines(0, 0, spec.y + top, spec.y + bottom, 0, 0,
+                                                spec.nchannels, OIIO::TypeFloat, band.data());
         // A truncated JPEG is filled with grey, and only leaves a message.
         if (!done || input->has_error()) {
             throw Error("truncated or damaged: {}{}", input->geterror(),
                         done ? "; if it looks whole in a viewer, save it again as PNG" : "");
         }
-        for (int y = top; y < bottom; ++y) take(layout_.data.y + y, &band[row_size * (y - top)]);
+        for (int y = top; y < bottom; ++y) take(y, &band[row_size * (y - top)]);
     }
 }
 

@@ -6,9 +6,9 @@
 
 #include <cstdio>
 
-#include "channels.hpp"
-#include "common/oiio.hpp"
+#include "reader.hpp"
 #include "replica_data.hpp"
+#include "rle_rows.hpp"
 
 namespace coarea {
 namespace {
@@ -25,49 +25,33 @@ auto images_of(auto& film) {
     return images;
 }
 
-// Pixels outside the data window stay black, and those outside the display window are dropped.
-void read_images(const ImageReader& reader,
-                 const std::vector<std::pair<ChannelTriple, Image*>>& images) {
-    const Rect data = reader.layout().data, shown = data.overlap(reader.picture());
-    const std::size_t stride = reader.layout().channels.size();
-    reader.read([&](int y, const float* row) {
-        if (!shown.contains({shown.x, y})) return;
-        for (const auto& [at, image] : images) {
-            for (int x = shown.x; x < shown.x + shown.width; ++x) {
-                const float* values = row + stride * (x - data.x);
-                image->at(x, y) = {values[at[0]], values[at[1]], values[at[2]]};
-            }
-        }
-    });
-}
-
-Film read_bare(const ImageReader& reader) {
-    Film film{Image::black(reader.picture().width, reader.picture().height), {1}};
-    read_images(reader, {{picture_channels(reader.layout().channels), &film.mean}});
-    const Node samples = reader.layout().attributes.get("samplesPerPixel");  // as pbrt writes it
+Film read_bare(const ExrReader& reader) {
+    Film film{{}, {1}};
+    reader.read({{picture_channels(reader.channels()), &film.mean}});
+    const Node samples = reader.attributes().get("samplesPerPixel");  // as pbrt writes it
     if (samples.kind() == Node::Kind::number && samples.integer() > 0) {
         film.passes = {film.metadata.set("passes", samples).integer()};
     }
     return film;
 }
 
-Film read_full(const ImageReader& reader) {
+Film read_full(const ExrReader& reader, bool mean_only) {
     const auto parsed = [&](const char* name) {
-        return parse_json(reader.layout().attributes.at(name).text(), name);
+        return parse_json(reader.attributes().at(name).text(), name);
     };
-    const Node data = parsed("coarea:film");
-    // Before an image is allocated for each.
-    for (const Node& layer : data.at("layers").items()) {
-        named_channels(reader.layout().channels, "layer." + layer.text() + ".");
-    }
-    Film film = film_from(data, reader.picture().width, reader.picture().height);
+    Film film = film_from(parsed("coarea:film"), reader.picture().width, reader.picture().height);
     film.metadata = parsed("coarea:metadata");
     std::vector<std::pair<ChannelTriple, Image*>> images;
     for (const auto& [prefix, image] : images_of(film)) {
-        images.emplace_back(named_channels(reader.layout().channels, prefix), image);
+        images.emplace_back(named_channels(reader.channels(), prefix), image);
     }
-    read_images(reader, images);
-    if (digest(film.mean) != reader.layout().attributes.at("coarea:hash").text()) {
+    if (mean_only) {
+        images.resize(1);
+        film.groups.clear();
+        film.layers.clear();
+    }
+    reader.read(images);
+    if (digest(film.mean) != reader.attributes().at("coarea:hash").text()) {
         throw Error("its pixels have changed since it was written");
     }
     return film;
@@ -76,15 +60,15 @@ Film read_full(const ImageReader& reader) {
 class Exr final : public Format {
 public:
     Film read(const std::string& file) const override {
-        const ImageReader reader("openexr", file);
-        const Node* version = reader.layout().attributes.find("coarea:version");
+        const ExrReader reader(file);
+        const Node* version = reader.attributes().find("coarea:version");
         if (!version) return read_bare(reader);
         if (version->integer() != format_version) {
             throw Error("its film format is version {}, and this program reads version {}",
                         version->text(), format_version);
         }
         try {
-            return read_full(reader);
+            return read_full(reader, mean_only_());
         } catch (const Error& error) {
             // Image tools keep attributes that no longer describe the pixels.
             Film film = read_bare(reader);
@@ -95,36 +79,31 @@ public:
     }
 
     Image read_picture(const std::string& file) const override {
-        return read_bare(ImageReader("openexr", file)).mean;
+        return read_bare(ExrReader(file)).mean;
     }
 
-    double seconds_per_pixel() const override { return 1.5e-7; }
+    double seconds_per_pixel() const override { return 1e-7; }
 
     bool writes_films() const override { return true; }
     void write(const Film& film, const std::string& file) const override {
-        // Run lengths remove black surroundings. Deflate gains little more on noise, and is slow.
-        ImageLayout layout{film.mean.bounds(),
-                           {},
-                           Node::map({{"compression", "rle"},
-                                      {"coarea:version", format_version},
-                                      {"coarea:hash", digest(film.mean)},
-                                      {"coarea:metadata", to_json(film.metadata)},
-                                      {"coarea:film", to_json(replica_data(film))}})};
-        const auto images = images_of(film);
-        for (const auto& [prefix, image] : images) {
-            for (const char* name : {"R", "G", "B"}) layout.channels.push_back(prefix + name);
+        Planes<const float> planes;
+        for (const auto& [prefix, image] : images_of(film)) {
+            const Rgbf& first = image->pixels.at(0);
+            planes.insert(
+                {{prefix + "R", &first.r}, {prefix + "G", &first.g}, {prefix + "B", &first.b}});
         }
-        write_image<float>("openexr", file, layout, [&](int y, float* row) {
-            for (int x = 0; x < film.mean.width; ++x) {
-                for (const auto& [prefix, image] : images) {
-                    const Rgbf& pixel = image->at(x, y);
-                    *row++ = pixel.r;
-                    *row++ = pixel.g;
-                    *row++ = pixel.b;
-                }
-            }
-        });
+        // Run lengths remove black surroundings. Deflate gains little more on noise, and is slow.
+        write_rle_rows(file, planes, film.mean.width, film.mean.height,
+                       Node::map({{"coarea:version", format_version},
+                                  {"coarea:hash", digest(film.mean)},
+                                  {"coarea:metadata", to_json(film.metadata)},
+                                  {"coarea:film", to_json(replica_data(film))}}));
     }
+
+private:
+    FlagParameter mean_only_{this, "mean_only", false,
+                             "Read a film without its groups and layers, which is faster. The jobs "
+                             "that need neither set it."};
 };
 
 }  // namespace

@@ -87,7 +87,7 @@ Node replica_data(const Film& film) {
 }
 
 Film film_from(const Node& data, int width, int height) {
-    Film film{Image::black(width, height)};
+    Film film{{width, height}};
     for (const Node& passes : data.at("passes").items())
         film.passes.push_back(passes.integer({1, 0x1p48}));
     film.groups.resize(data.at("groups").integer({0, Film::max_groups}), film.mean);

@@ -7,7 +7,7 @@ namespace coarea {
 
 Node replica_data(const Film& film);
 
-// The film with its images, all of this size, still black. Throws if the data is inconsistent.
+// The film's images have this size, but no pixels yet. Throws if the data is inconsistent.
 Film film_from(const Node& data, int width, int height);
 
 }  // namespace coarea

@@ -50,11 +50,12 @@ public:
         const SrgbTable encode;
         constexpr int filter_sub = 0x10;  // libpng's PNG_FILTER_SUB
         const ImageLayout layout{
-            image.bounds(),
+            image.width,
+            image.height,
             {"R", "G", "B"},
             Node::map(
                 {{"oiio:ColorSpace", "sRGB"}, {"compression", "rle"}, {"png:filter", filter_sub}})};
-        write_image<std::uint8_t>("png", file, layout, [&](int y, std::uint8_t* row) {
+        write_image("png", file, layout, [&](int y, std::uint8_t* row) {
             for (int x = 0; x < image.width; ++x) {
                 const Rgb pixel = image.at(x, y).as<double>();
                 const bool finite = std::isfinite(pixel.sum());
