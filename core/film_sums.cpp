@@ -18,10 +18,46 @@ Rgb to_rgb(const Color<Value>& sums, double factor) {
     return Rgb{to_double(sums.r), to_double(sums.g), to_double(sums.b)} * factor;
 }
 
-Image reserved(const Rect& window) {
-    Image image{window.width, window.height};
-    image.pixels.reserve(window.area());
-    return image;
+// Makes an image row by row: the sum of some planes, over a number of passes.
+class Developer {
+public:
+    Developer(Image& image, const Rect& window, std::vector<const SumPlane*> planes, double quanta,
+              std::int64_t passes)
+        : image_(image),
+          planes_(std::move(planes)),
+          factor_(1 / (quanta * static_cast<double>(passes))) {
+        image = {window.width, window.height};
+        image.pixels.reserve(window.area());
+    }
+
+    void add_row(int y) const {
+        std::vector<const Color<PackedSum>*> rows;
+        for (const SumPlane* plane : planes_) {
+            if (const auto* row = plane->row(y)) rows.push_back(row);
+        }
+        const int width = image_.width;
+        image_.pixels.resize(image_.pixels.size() + width);
+        Rgbf* const out = &image_.at(0, y);
+        for (int x = 0; x < width; ++x) {
+            Color<Wide> total;
+            for (const auto* row : rows) {
+                total += Color<Wide>{row[x].r.value(), row[x].g.value(), row[x].b.value()};
+            }
+            out[x] = to_rgb(total, factor_).as<float>();
+        }
+    }
+
+private:
+    Image& image_;
+    std::vector<const SumPlane*> planes_;
+    double factor_;
+};
+
+std::vector<const SumPlane*> addresses(const std::deque<SumPlane>& planes) {
+    std::vector<const SumPlane*> all;
+    all.reserve(planes.size());
+    for (const SumPlane& plane : planes) all.push_back(&plane);
+    return all;
 }
 
 std::string full_name(const Declaration& declared) {
@@ -132,48 +168,26 @@ Node FilmSums::counters() const {
 
 Image FilmSums::mean(std::int64_t passes) const {
     const State& s = *state_;
-    Image image = reserved(s.window);
-    for (int y = 0; y < s.window.height; ++y) {
-        for (int x = 0; x < s.window.width; ++x) {
-            Color<Wide> total;
-            for (const SumPlane& group : s.groups) total += group.at({x, y});
-            image.pixels.push_back(
-                to_rgb(total, 1 / (s.quanta * static_cast<double>(passes))).as<float>());
-        }
-    }
+    Image image;
+    const Developer developer(image, s.window, addresses(s.groups), s.quanta, passes);
+    for (int y = 0; y < s.window.height; ++y) developer.add_row(y);
     return image;
 }
 
 void FilmSums::State::develop_images(Film& film, bool release) {
-    const auto per_pass = [&](std::int64_t n) { return 1 / (quanta * static_cast<double>(n)); };
-    const double overall = per_pass(film.total_passes());
-    film.mean = reserved(window);
+    std::vector<Developer> developers{
+        {film.mean, window, addresses(groups), quanta, film.total_passes()}};
     film.groups.resize(std::min(groups.size(), film.passes.size()));
-    std::vector<double> factors;
-    for (Image& group : film.groups) {
-        group = reserved(window);
-        factors.push_back(per_pass(film.group_passes(factors.size())));
-    }
-    for (int y = 0; y < window.height; ++y) {
-        for (int x = 0; x < window.width; ++x) {
-            Color<Wide> total;
-            for (std::size_t g = 0; g < film.groups.size(); ++g) {
-                const Color<Wide> sum = groups[g].at({x, y});
-                film.groups[g].pixels.push_back(to_rgb(sum, factors[g]).as<float>());
-                total += sum;
-            }
-            film.mean.pixels.push_back(to_rgb(total, overall).as<float>());
-        }
-        if (release && (y + 1) % SumPlane::band_rows == 0) {
-            for (SumPlane& group : groups) group.release(y / SumPlane::band_rows);
-        }
+    for (std::size_t g = 0; g < film.groups.size(); ++g) {
+        developers.push_back({film.groups[g], window, {&groups[g]}, quanta, film.group_passes(g)});
     }
     for (const auto& [name, plane] : layers) {
-        Image& image = film.layers[name] = Image::black(window.width, window.height);
-        for (int y = 0; y < window.height; ++y) {
-            for (int x = 0; x < window.width; ++x) {
-                image.at(x, y) = to_rgb(plane.at({x, y}), overall).as<float>();
-            }
+        developers.push_back({film.layers[name], window, {&plane}, quanta, film.total_passes()});
+    }
+    for (int y = 0; y < window.height; ++y) {
+        for (const Developer& developer : developers) developer.add_row(y);
+        if (release && (y + 1) % SumPlane::band_rows == 0) {
+            for (SumPlane& group : groups) group.release(y / SumPlane::band_rows);
         }
     }
 }

@@ -40,7 +40,9 @@ inline void add_checked(Color<Wide>& sum, const Color<Wide>& term) {
 // A 112-bit sum. Twelve of them per pixel keep a 1920 x 1080 film under 350 MB.
 class [[gnu::packed]] PackedSum {
 public:
-    Wide value() const { return from_words(std::int64_t{high_} << 32 | middle_, low_); }
+    [[gnu::always_inline]] Wide value() const {
+        return from_words(std::int64_t{high_} << 32 | middle_, low_);
+    }
     void add(Wide term) {
         Wide sum = value();
         add_checked(sum, term);

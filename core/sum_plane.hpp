@@ -68,11 +68,9 @@ public:
         }
     }
 
-    Color<Wide> at(Pixel pixel) const {
-        const auto& sums = bands_[pixel.y / band_rows].sums;
-        if (sums.empty()) return {};
-        const auto& sum = sums[offset(pixel, window_)];
-        return {sum.r.value(), sum.g.value(), sum.b.value()};
+    const Color<PackedSum>* row(int y) const {  // null if all its band is 0
+        const Sums& sums = bands_[y / band_rows].sums;
+        return sums.empty() ? nullptr : &sums[offset({0, y}, window_)];
     }
 
     std::size_t bands() const { return bands_.size(); }
