@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "common/clock.hpp"
+#include "common/deadline.hpp"
 #include "common/noise.hpp"
 #include "common/provenance.hpp"
 #include "common/stop.hpp"
@@ -78,31 +79,18 @@ bool Render::advance(std::int64_t total, double deadline, const Pause& pause) {
     if (schedule().least_total() > passes()) {
         reach(std::min(total, schedule().reached.front() * replicas()), drive);
     }
-    for (bool can_go_on = true; can_go_on && passes() < total;) {
+    for (bool is_last = false; !is_last && passes() < total;) {
         drive.deadline += record_convergence();
         std::int64_t goal = std::min(total, schedule().after_rounds(rounds));
         if (deadline != infinity) {
-            const std::int64_t affordable = affordable_total(drive);
-            if (affordable <= passes()) break;
-            // Batches of one pass are never cut short, so the pace can be measured again.
-            const std::int64_t boundary = schedule().after_rounds(1);
-            can_go_on = affordable >= boundary || passes() < replicas();
-            // The pace holds for about as many passes again.
-            const std::int64_t trusted = std::min(affordable, std::max(boundary, 2 * passes()));
-            goal = std::min(goal, affordable < boundary || passes() < replicas()
-                                      ? std::min(affordable, 2 * passes() + 2)
-                                      : batch_start(trusted / replicas()) * replicas());
+            const Leg leg = next_leg(schedule(), (drive.deadline - now()) / pace(), resumed_);
+            goal = std::min(goal, leg.total);
+            is_last = leg.is_last;
         }
-        reach(goal, drive);
+        if (goal > passes()) reach(goal, drive);
     }
     sums();
     return passes() >= total;
-}
-
-std::int64_t Render::affordable_total(const Drive& drive) const {
-    if (passes() == 0) return 1;  // one pass, to learn its cost
-    const double total = static_cast<double>(passes()) + (drive.deadline - now()) / pace();
-    return roundest_total(std::clamp(total, 0.0, 1e15), replicas());
 }
 
 double Render::pace() const {
@@ -129,7 +117,7 @@ void Render::reach(std::int64_t total, Drive& drive) {
                    after = static_cast<double>(step.after.passes());
         if (after == before) return;
 
-        const auto own = static_cast<double>(step.after.own_passes() - schedule().own_passes());
+        const auto own = static_cast<double>(step.passes_to_render());
         const bool may_break = drive.pause && drive.pause(pace() * own) && !crew_;
         try {
             run(step, [&](double share) {
@@ -158,8 +146,8 @@ void Render::run(const Schedule::Step& step, const BatchRunner::Tick& tick) {
     torn_ = false;
 
     const double spent = now() - start;
-    const std::int64_t added = step.after.own_passes() - schedule().own_passes();
-    history_.emplace_back(history_.back().first + added, history_.back().second + spent);
+    history_.emplace_back(history_.back().first + step.passes_to_render(),
+                          history_.back().second + spent);
     // So that this does not grow with the passes. Where that is too few, pace() goes by them all.
     if (history_.size() > 1024) history_.erase(history_.begin() + 1, history_.begin() + 512);
     ledger_.schedule = step.after;
@@ -193,11 +181,13 @@ void Render::restore(SumsFile* file) {
     if (!file) {
         ledger_.schedule = {replicas(), recipe_.shard};
         ledger_.metadata.set("seconds", 0);
+        resumed_ = 0;
         return;
     }
     file->add_to(runner_.sums());
     ledger_ = file->ledger();
     ledger_.add_build(runner_.origin());
+    resumed_ = passes();
     next_record_ = std::max(next_record_, 2 * passes());
 }
 

@@ -52,7 +52,6 @@ public:
 
 private:
     struct Drive;
-    std::int64_t affordable_total(const Drive& drive) const;
     void reach(std::int64_t total, Drive& drive);
     void run(const Schedule::Step& step, const BatchRunner::Tick& tick);
     void hire_crew();
@@ -70,7 +69,8 @@ private:
     bool scattered_ = false;  // the crew holds some of the sums
     bool torn_ = false;
     std::int64_t next_record_ = Film::max_groups;  // in passes
-    // Its own passes in this process, and the seconds spent on them.
+    std::int64_t resumed_ = 0;                     // the passes that came from a file
+    // The passes that it has rendered in this process, and the seconds spent on them.
     std::vector<std::pair<std::int64_t, double>> history_{{0, 0}};
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <numeric>
 
 namespace coarea {
@@ -30,16 +29,6 @@ std::int64_t batch_start(std::int64_t index) { return index - index % batch_size
 
 std::int64_t batch_end(std::int64_t index) { return batch_start(index) + batch_size(index); }
 
-std::int64_t roundest_total(double affordable, int replicas) {
-    for (std::int64_t step = std::int64_t{replicas} << 32; step >= replicas; step /= 2) {
-        const std::int64_t total = std::llround(affordable / static_cast<double>(step)) * step;
-        // Just short of a power of two, the variance can be several times that at it.
-        const double leeway = total == step ? 0.06 : 0.04;
-        if (std::abs(static_cast<double>(total) - affordable) <= leeway * affordable) return total;
-    }
-    return std::llround(affordable);
-}
-
 Schedule::Step Schedule::next(std::int64_t total, std::size_t most, bool whole) const {
     Step step{{}, {}, *this};
     for (std::int64_t start = batch_start(std::ranges::min(reached));
@@ -63,6 +52,13 @@ Schedule::Step Schedule::next(std::int64_t total, std::size_t most, bool whole) 
     return step;
 }
 
+std::int64_t Schedule::Step::passes_to_render() const {
+    std::int64_t passes = 0;
+    for (const Stretch& stretch : taken_back) passes += stretch.count;
+    for (const Stretch& stretch : added) passes += stretch.count;
+    return passes;
+}
+
 std::int64_t Schedule::passes() const { return std::reduce(reached.begin(), reached.end()); }
 
 std::int64_t Schedule::own_passes() const { return std::reduce(rendered.begin(), rendered.end()); }
@@ -73,6 +69,12 @@ std::int64_t Schedule::least_total() const {
         total = std::max(total, (reached[r] - 1) * replicas() + r + 1);
     }
     return total;
+}
+
+std::int64_t Schedule::cut_passes() const {
+    std::int64_t cut = 0;
+    for (const std::int64_t end : reached) cut += end - batch_start(end);
+    return cut;
 }
 
 std::int64_t Schedule::after_rounds(int rounds) const {

@@ -17,10 +17,6 @@ inline std::int64_t replica_passes(std::int64_t total, int replica, int replicas
     return (total + replicas - 1 - replica) / replicas;
 }
 
-// The total within about 5% of `affordable` that gives each replica the roundest binary number,
-// since a low-discrepancy sequence is at its best after few, large powers of two.
-std::int64_t roundest_total(double affordable, int replicas);
-
 // Batches are numbered round by round, and shard I of N renders every Nth, from number I.
 struct Shard {
     static constexpr int most = 100'000;
@@ -48,6 +44,7 @@ struct Schedule {
     std::int64_t passes() const;       // of all shards together
     std::int64_t own_passes() const;   // of this one
     std::int64_t least_total() const;  // that leaves no replica with too many
+    std::int64_t cut_passes() const;   // in batches that were cut short
     // The total after this many more rounds, in each of which every replica ends a batch.
     std::int64_t after_rounds(int rounds) const;
 
@@ -59,6 +56,8 @@ struct Schedule {
 struct Schedule::Step {
     std::vector<Stretch> taken_back, added;
     Schedule after;
+
+    std::int64_t passes_to_render() const;  // taking one back costs as much as adding it
 };
 
 }  // namespace coarea
