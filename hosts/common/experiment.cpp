@@ -2,8 +2,6 @@
 
 #include <coarea/blame.hpp>
 
-#include <filesystem>
-
 #include "common/files.hpp"
 #include "common/names.hpp"
 #include "common/render.hpp"
@@ -32,27 +30,9 @@ std::unique_ptr<Gate> make_gate(const Node& entry, const RunOptions& options, Re
     return registry.make<Gate>(settings);
 }
 
-// Throws if a run of this experiment could write over the input.
-void require_spared(const std::string& input, const Node& experiment, const std::string& folder) {
-    std::error_code absent;
-    const std::filesystem::path within = std::filesystem::relative(input, folder, absent);
-    const std::string name = within;
-    bool taken =
-        name == "results.json" || (name.starts_with("figures/") && within.extension() == ".png" &&
-                                   (experiment.find("reference") || experiment.find("crops")));
-    const Node films = experiment.get("films"), gates = experiment.get("gates");
-    for (const Node& film : films.entries()) {
-        if (film.find("files")) continue;
-        for (const char* extension : {".exr", ".png"}) {
-            require_apart(folder + "/" + file_name(film.key()) + extension, {input});
-        }
-    }
-    for (const Node& gate : gates.items()) {
-        const std::string prefix =
-            gate.get("name", lower_case(gate.at("gate").text())).text() + "-";
-        taken = taken || (name.starts_with(file_name(prefix)) && name.ends_with(".png"));
-    }
-    if (taken) throw Error("{}: an output could overwrite this input; choose another --out", input);
+// A second gate of this name gets a number after it.
+std::string gate_name(const Node& entry, const Gate& gate) {
+    return entry.get("name", gate.name()).text();
 }
 
 }  // namespace
@@ -103,21 +83,27 @@ Experiment::Experiment(const Node& yaml, RunOptions options, Registry& registry,
     if (folder.empty()) return;
     for (const std::string& input : inputs) {
         for (const char* name : Report::files) require_apart(folder + "/" + name, {input});
-        for (const Point& point : points_) require_spared(input, point.yaml, point.options.out);
+        for (const Point& point : points_) {
+            OutputFolder{point.options.out}.require_spared(input, point.outputs);
+        }
     }
 }
 
-std::vector<std::string> Experiment::check(const Point& point) const {
+std::vector<std::string> Experiment::check(Point& point) const {
     const Node gates = point.yaml.get("gates"), films = point.yaml.get("films");
     const bool uses_films = !point.options.out.empty() || point.yaml.find("reference");
     if (gates.items().empty() && (films.entries().empty() || !uses_films)) {
         point.yaml.fail("nothing to do: give gates, or films and a reference or --out");
     }
     for (const char* key : {"title", "description"}) point.yaml.get(key, "").text();
-    for (const Node& entry : gates.items()) make_gate(entry, point.options, registry_);
+    for (const Node& entry : gates.items()) {
+        point.outputs.gates.push_back(
+            gate_name(entry, *make_gate(entry, point.options, registry_)));
+    }
     Studio studio(point.yaml, point.options, registry_, workers_);
     std::vector<std::string> inputs = studio.check();
-    const Figures checked(point.yaml, studio);
+    point.outputs.films = studio.rendered_films();
+    point.outputs.has_figures = Figures(point.yaml, studio).wanted();
     return inputs;
 }
 
@@ -132,14 +118,14 @@ public:
           figures_(point.yaml, studio_) {
         if (!keeps()) return;
         make_folder(point.options.out);
-        require_writable(point.options.out + "/results.json");
+        require_writable(studio_.folder().results());
     }
 
     GateResult judge(const Node& entry, const Listener& finished) {
         const auto gate = make_gate(entry, point_.options, registry_);
         const auto is_taken = [&](const std::string& name) { return studio_.figures().find(name); };
-        GateResult result{unique_name(entry.get("name", gate->name()).text(), is_taken),
-                          gate->settings(), point_.sweep};
+        GateResult result{unique_name(gate_name(entry, *gate), is_taken), gate->settings(),
+                          point_.sweep};
         Witness witness(studio_);
         try {
             studio_.start_budget();
@@ -165,7 +151,7 @@ public:
         }
         for (const auto& [name, picture] : std::exchange(result.outcome.pictures, {})) {
             if (!keeps()) continue;
-            write_picture(registry_, picture, studio_.file(result.name + "-" + name, "png"));
+            write_picture(registry_, picture, studio_.folder().gate_picture(result.name, name));
             if ((page_draws_ratio && name == "ratio") || picture.pixels.empty()) continue;
             pictures.push(
                 Node::map({{"name", name}, {"image", report_.gallery().add_picture(picture)}}));
@@ -198,8 +184,8 @@ public:
                                 {"films", exhibits_.json(report_.gallery())}});
         if (figures_.wanted() && !films.empty()) {
             if (!gain) gain = figures_.gain(films);
-            shown.set("figure", figures_.draw(films, *gain, point_.options.out + "/figures",
-                                              registry_, report_.gallery()));
+            shown.set("figure", figures_.draw(films, *gain, studio_.folder().figures(), registry_,
+                                              report_.gallery()));
         }
         report_.add_point(std::move(shown));
     }
@@ -210,9 +196,8 @@ private:
     bool keeps() const { return !point_.options.out.empty(); }
 
     void save_results() const {
-        if (keeps())
-            write_text(to_json(own_results_.results(), 2) + "\n",
-                       point_.options.out + "/results.json");
+        if (!keeps()) return;
+        write_text(to_json(own_results_.results(), 2) + "\n", studio_.folder().results());
     }
 
     NamedFilms named_films() {

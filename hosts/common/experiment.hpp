@@ -4,6 +4,7 @@
 #include <coarea/gate.hpp>
 #include <coarea/registry.hpp>
 
+#include "common/output_folder.hpp"
 #include "common/recipe.hpp"
 #include "common/report/report.hpp"
 #include "common/workers.hpp"
@@ -51,9 +52,11 @@ private:
         Node yaml;
         RunOptions options;
         Node sweep;
+        OutputFolder::Plan outputs;
     };
     class Run;
-    std::vector<std::string> check(const Point& point) const;  // returns the files that it reads
+    // Fills in its `outputs`, and returns the files that it reads.
+    std::vector<std::string> check(Point& point) const;
 
     Registry& registry_;
     Workers& workers_;

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "common/clock.hpp"
 #include "common/merge_metadata.hpp"
 #include "common/stop.hpp"
 #include "common/sums_file.hpp"
@@ -27,8 +28,7 @@ RenderFiles::RenderFiles(Render& render, Registry& registry, const std::vector<s
     : render_(render),
       registry_(registry),
       outputs_(outputs_named(registry, names)),
-      checkpoints_(render, outputs_.front().file() + std::string(checkpoint_extension),
-                   checkpoint_interval) {
+      checkpoints_(render, checkpoint_of(outputs_.front().file()), checkpoint_interval) {
     if (render.schedule().shard.count > 1 && !holds_sums(outputs_.front())) {
         throw Error("a shard needs its exact sums: give it -o FILE.exr, and no --checkpoint off");
     }
@@ -62,7 +62,7 @@ void RenderFiles::resume(std::int64_t total) {
 
 // Means cannot be taken up again, but the same settings give the same bytes.
 void RenderFiles::retrace(const std::string& file, std::int64_t total) {
-    const Film stored = read_film(registry_, file);
+    const Film stored = read_film(registry_, file, Images::mean);
     const auto refusal = [&](const char* why) { return Error("{}: cannot resume: {}", file, why); };
     require_same_integral(file, stored.metadata, "this render", render_.ledger().metadata);
     if (!stored.metadata.find("passes")) throw refusal("it has neither sums nor a pass count");
@@ -91,6 +91,10 @@ bool RenderFiles::render(std::int64_t total, double deadline) {
         checkpoints_.advance(total, deadline - finishing * static_cast<double>(render_.pixels()));
     } catch (const Stopped&) {
         return false;
+    }
+    if (render_.passes() == 1 && now() > deadline) {
+        fmt::print(stderr,
+                   "--time is too short for one pass, which is the least that a film has.\n");
     }
     return true;
 }

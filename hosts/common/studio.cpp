@@ -1,7 +1,5 @@
 #include "common/studio.hpp"
 
-#include <coarea/digest.hpp>
-
 #include <filesystem>
 
 #include "common/checkpoints.hpp"
@@ -58,7 +56,7 @@ public:
         const Node size = seconds_  ? Node::map({{"time", *seconds_}})
                           : passes_ ? Node::map({{"passes", *passes_}})
                                     : Node::map({{"at most", limit()}});
-        checkpoints_.emplace(render_, place.film + std::string(checkpoint_extension),
+        checkpoints_.emplace(render_, checkpoint_of(place.film),
                              studio_.options_.checkpoint_interval);
         cache_.emplace(std::move(place), render_, studio_.registry_, size,
                        studio_.workers_.threads());
@@ -250,14 +248,16 @@ void Studio::keep(Subject& subject, const Node& film, std::ptrdiff_t count) cons
     auto* rendered = dynamic_cast<Rendered*>(&subject);
     if (!rendered || options_.out.empty()) return;
     const std::string key = key_of(film);
-    const std::string own = fmt::format("{}/.reuse/{}-{}", options_.out, digest(key), count);
+    const std::string own = folder().for_reuse(key, count);
     const bool has_name = !film.is_map() && count == 0;
-    rendered->keep_at({key, has_name ? file(key, "exr") : own + ".exr", own + ".json"});
+    rendered->keep_at({key, has_name ? folder().film(key) : own + ".exr", own + ".json"});
 }
 
 Rect Studio::frame(const Node& film) {
     const Node own = entry(film);
-    if (own.find("files")) return read(files_of(own).front()).mean.bounds();
+    if (own.find("files")) {
+        return read_film(registry_, files_of(own).front(), Images::mean).mean.bounds();
+    }
     if (options_.crop) return {0, 0, options_.crop->width, options_.crop->height};
     return Scene(scene_source(own).load(), registry_).camera().frame();
 }
@@ -300,18 +300,21 @@ void Studio::record(const std::string& gate, const Outcome& outcome) {
     figures_.set(gate, outcome.figures).set("verdict", to_string(outcome.verdict));
 }
 
-std::string Studio::file(const std::string& name, const std::string& extension) const {
-    return fmt::format("{}/{}.{}", options_.out, file_name(name), extension);
+std::vector<std::string> Studio::rendered_films() const {
+    std::vector<std::string> names;
+    const Node films = experiment_.get("films");
+    for (const Node& entry : films.entries()) {
+        if (!entry.find("files")) names.push_back(entry.key());
+    }
+    return names;
 }
 
 void Studio::write_films() {
-    const Node films = experiment_.get("films");
-    for (const Node& entry : films.entries()) {
-        if (entry.find("files")) continue;
-        const auto used = std::ranges::find(opened_, entry.key(), &Opened::key);
-        Subject& subject = used == opened_.end() ? open(entry.key(), {}) : *used->subject;
+    for (const std::string& name : rendered_films()) {
+        const auto used = std::ranges::find(opened_, name, &Opened::key);
+        Subject& subject = used == opened_.end() ? open(name, {}) : *used->subject;
         try {
-            FilmOutput(registry_, file(entry.key(), "png")).write(subject.film());
+            FilmOutput(registry_, folder().film_picture(name)).write(subject.film());
         } catch (const FailedRender&) {
             if (used == opened_.end()) throw;  // otherwise its gate has reported it
         }

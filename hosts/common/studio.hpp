@@ -24,7 +24,8 @@ public:
     void record(const std::string& gate, const Outcome& outcome);
     void write_films();
     void save_checkpoints();
-    std::string file(const std::string& name, const std::string& extension) const;
+    OutputFolder folder() const { return {options_.out}; }
+    std::vector<std::string> rendered_films() const;  // the named ones, which it writes
 
 private:
     class Rendered;

@@ -10,6 +10,9 @@
 namespace coarea {
 
 inline constexpr std::string_view checkpoint_extension = ".checkpoint";
+inline std::string checkpoint_of(const std::string& film) {
+    return film + std::string(checkpoint_extension);
+}
 
 // These throw std::system_error, with no file name.
 void write_sums(std::ostream& stream, const Ledger& ledger, const FilmSums& sums);

@@ -1,12 +1,13 @@
 """A write that fails harms no earlier file, and no output takes an input's place."""
 
 import resource
+import shutil
 import subprocess
 
 import numpy as np
 import pytest
 
-from conftest import BUILD
+from conftest import BUILD, ROOT
 from features import write_pfm
 from scenes import direct, quad
 
@@ -68,7 +69,8 @@ def test_a_render_spares_its_inputs(coarea):
     assert files_in(coarea.folder) == before
 
 
-@pytest.mark.parametrize("name", ["a.exr", "a.png", "ratio-ratio.png", "stored", "results.json"])
+@pytest.mark.parametrize("name", ["a.exr", "a.png", "ratio-ratio.png", "stored", "results.json",
+                                  "figures/frame/a.png", "checkpoint"])
 def test_an_experiment_spares_its_inputs(coarea, name):
     write_pfm(coarea.folder / "grey.pfm", np.full((24, 32, 3), 0.5))
     experiment = {"scene": direct(), "passes": 10**9, "films": {"a": {}, "b": {}},
@@ -76,7 +78,14 @@ def test_an_experiment_spares_its_inputs(coarea, name):
     if name == "stored":
         coarea("film", "merge", "grey.pfm", "-o", "a.exr")
         experiment["films"]["b"] = {"files": ["*.exr"]}
+    elif name == "checkpoint":
+        stored = ROOT / "validation/stored/sums-1.checkpoint"
+        shutil.copy(stored, coarea.folder / "a.exr.checkpoint")
+        experiment["films"]["b"] = {"files": ["a.exr.checkpoint"]}
     elif name != "results.json":
+        if name.startswith("figures/"):
+            (coarea.folder / name).parent.mkdir(parents=True)
+            experiment["reference"] = "b"
         coarea("film", "merge", "grey.pfm", "-o", name)
         experiment["scene"] = textured(name)
     file = coarea.write(name if name == "results.json" else "experiment.yaml", experiment)

@@ -44,6 +44,12 @@ def test_the_recorded_passes_reproduce_a_timed_film(coarea, integrator):
                                                "--passes", passes))
 
 
+def test_a_time_too_short_for_a_pass_gives_one_and_says_so(coarea):
+    said = coarea("render", coarea.write("scene.yaml", direct()), "--time", 0.001, "--set",
+                  "camera.resolution=[300,300]", "-o", "film.pgr").stderr
+    assert "too short for one pass" in said and "\n1 passes in" in said
+
+
 @pytest.mark.parametrize("integrator", SCENE_FOR)
 def test_a_crop_and_a_trace_replay_the_full_render(coarea, integrator):
     options = ["-i", integrator, "--passes", 12, "--set", "camera.resolution=[70,40]"]
