@@ -1,5 +1,7 @@
 #include <coarea/kit/measures.hpp>
 
+#include <future>
+
 #include "coarea/film/jobs.hpp"
 #include "coarea/film/maps.hpp"
 #include "common/noise.hpp"
@@ -17,11 +19,13 @@ int film_variance(const Words& words) {
         throw Error("{}: it has one replica, which shows no variance; give a full EXR or more runs",
                     files[0]);
     }
+    // The figures take about half as long as the map, so they are worked out beside it.
+    auto figures = std::async(std::launch::async, variance_of, std::cref(noisy));
     if (const auto file = call.output()) {
         write_map(call.registry(), *file, noisy.film.mean.bounds(),
                   [&](std::size_t i) { return relative_variance(noisy, i); });
     }
-    call.report(variance_of(noisy));
+    call.report(figures.get());
     return 0;
 }
 
