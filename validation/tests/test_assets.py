@@ -190,13 +190,14 @@ def test_a_bad_mesh_is_refused_with_its_name_and_the_cause(coarea, name):
     assert name in message and cause in message
 
 
-def png(codes, colour_type, depth=8, palette=None):
+def png(codes, colour_type, depth=8, palette=None, interlaced=False):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(
             ">I", zlib.crc32(kind + data))
 
-    rows = b"".join(b"\0" + row.astype(f">u{depth // 8}").tobytes() for row in codes)
-    size = struct.pack(">2I5B", codes.shape[1], len(codes), depth, colour_type, 0, 0, 0)
+    lines = [codes[0, :1], codes[0, 1:], codes[1]] if interlaced else codes  # of 2 x 2 pixels
+    rows = b"".join(b"\0" + row.astype(f">u{depth // 8}").tobytes() for row in lines)
+    size = struct.pack(">2I5B", codes.shape[1], len(codes), depth, colour_type, 0, 0, interlaced)
     colours = b"" if palette is None else chunk(b"PLTE", palette.astype("u1").tobytes())
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", size) + colours
             + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
@@ -224,7 +225,8 @@ GREY, ALPHA = CODES[..., :1], np.array([[[0], [40]], [[128], [255]]])
     (png(GREY, 0), GREY / 255),
     (png(np.dstack([GREY, ALPHA]), 4), GREY / 255),
     (png(np.arange(4).reshape(2, 2), 3, palette=CODES), CODES / 255),
-], ids=["colour", "16 bits", "alpha", "grey", "grey and alpha", "palette"])
+    (png(CODES, 2, interlaced=True), CODES / 255),
+], ids=["colour", "16 bits", "alpha", "grey", "grey and alpha", "palette", "interlaced"])
 def test_a_png_is_decoded_from_srgb(coarea, content, coded):
     film = coarea.render(sky(save(coarea, "sky.png", content)), *RUN)
     np.testing.assert_allclose(film, decoded(coded) * np.ones(3), atol=1e-6)

@@ -1,9 +1,8 @@
-// PNG, JPEG and HDR through OpenImageIO, a band of rows at a time, so that none is copied whole.
+// JPEG and HDR through OpenImageIO, a band of rows at a time, so that none is copied whole.
 #pragma once
 
 #include <coarea/node.hpp>
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -15,16 +14,12 @@ struct ImageLayout {
     Node attributes = Node::map();  // those that are text or one integer
 };
 
-// In each, `row` holds the channels of row `y`, interleaved.
+// `row` holds the channels of row `y`, interleaved.
 using RowReader = std::function<void(int y, const float* row)>;
-using RowWriter = std::function<void(int y, std::uint8_t* row)>;
-
-// `format` is OpenImageIO's name for it.
-void write_image(const char* format, const std::string& file, const ImageLayout& layout,
-                 const RowWriter& fill);
 
 class ImageReader {
 public:
+    // `format` is OpenImageIO's name for it.
     ImageReader(const char* format, const std::string& file);
     ~ImageReader();
 

@@ -1,23 +1,9 @@
 #include "common/picture.hpp"
 
 #include "common/oiio.hpp"
+#include "common/srgb.hpp"
 
 namespace coarea {
-namespace {
-
-constexpr int last_code = 65535;  // 8-bit codes are among the 16-bit ones
-
-std::vector<float> srgb_decodings() {
-    std::vector<float> linear(last_code + 1);
-    for (int code = 0; code <= last_code; ++code) {
-        const double v = static_cast<double>(code) / last_code;
-        linear[code] =
-            static_cast<float>(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
-    }
-    return linear;
-}
-
-}  // namespace
 
 Image read_plain_picture(const char* format, const std::string& file, Encoding encoding) {
     const ImageReader reader(format, file);
@@ -29,7 +15,7 @@ Image read_plain_picture(const char* format, const std::string& file, Encoding e
     const std::size_t stride = reader.layout().channels.size();
     const auto table = encoding == Encoding::srgb ? srgb_decodings() : std::vector<float>();
     const auto decode = [&](float v) {
-        return table.empty() ? v : table[std::lrint(v * last_code)];
+        return table.empty() ? v : table[std::lrint(v * last_srgb_code)];
     };
     Image picture = Image::black(width, reader.layout().height);
     reader.read([&](int y, const float* row) {

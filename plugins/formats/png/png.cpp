@@ -6,8 +6,7 @@
 
 #include <array>
 
-#include "common/oiio.hpp"
-#include "common/picture.hpp"
+#include "png_file.hpp"
 
 namespace coarea {
 namespace {
@@ -36,11 +35,9 @@ public:
             "a PNG is tone-mapped to 8 bits and holds no radiance; use the EXR, PFM or PGR");
     }
 
-    Image read_picture(const std::string& file) const override {
-        return read_plain_picture("png", file, Encoding::srgb);
-    }
+    Image read_picture(const std::string& file) const override { return read_png(file); }
 
-    double seconds_per_pixel() const override { return 7e-8; }
+    double seconds_per_pixel() const override { return 6e-8; }
 
     bool writes_films() const override { return true; }
     void write(const Film& film, const std::string& file) const override {
@@ -48,14 +45,7 @@ public:
         const bool mapped = tone_() != "none";
         const double gain = std::exp2(exposure_()) * (mapped ? automatic_exposure(image) : 1);
         const SrgbTable encode;
-        constexpr int filter_sub = 0x10;  // libpng's PNG_FILTER_SUB
-        const ImageLayout layout{
-            image.width,
-            image.height,
-            {"R", "G", "B"},
-            Node::map(
-                {{"oiio:ColorSpace", "sRGB"}, {"compression", "rle"}, {"png:filter", filter_sub}})};
-        write_image("png", file, layout, [&](int y, std::uint8_t* row) {
+        write_png(file, image.width, image.height, [&](int y, std::uint8_t* row) {
             for (int x = 0; x < image.width; ++x) {
                 const Rgb pixel = image.at(x, y).as<double>();
                 const bool finite = std::isfinite(pixel.sum());
