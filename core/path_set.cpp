@@ -2,9 +2,12 @@
 #include <coarea/limits.hpp>
 #include <coarea/path_set.hpp>
 
+#include <boost/container_hash/hash.hpp>
+
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <unordered_map>
 
 #include "equivalent_states.hpp"
 #include "path_expression.hpp"
@@ -74,7 +77,7 @@ PathSet::PathSet(std::shared_ptr<const Alphabet> alphabet)
 // `expand(key, successors)` fills in the key that follows each symbol, and says if `key` accepts.
 template <class Key, class Expand>
 void PathSet::explore(const Key& first, const Expand& expand) {
-    std::map<Key, State> numbers{{first, 0}};
+    std::unordered_map<Key, State, boost::hash<Key>> numbers{{first, 0}};
     std::vector<Key> keys{first};
     for (std::size_t state = 0; state < keys.size(); ++state) {
         if (keys.size() > limits::states) {
@@ -131,17 +134,18 @@ PathSet PathSet::parse(const std::string& expression,
 void PathSet::minimise() {
     const std::vector<int> classes = equivalent_states(next_, width_, accepting_);
     std::vector<State> order;
-    std::map<int, State> numbers;
+    constexpr State unseen = -2;
+    std::vector<State> numbers(classes.size(), unseen);  // by class
     const auto number = [&](State state) {
+        State& found = numbers[classes[state]];
+        if (found != unseen) return found;
         bool is_dead = !accepts(state);
         for (Symbol s = 0; is_dead && s < width_; ++s) {
             is_dead = classes[step(state, s)] == classes[state];
         }
-        if (is_dead) return dead;
-        const auto [found, is_new] =
-            numbers.try_emplace(classes[state], static_cast<State>(order.size()));
-        if (is_new) order.push_back(state);
-        return found->second;
+        found = is_dead ? dead : static_cast<State>(order.size());
+        if (!is_dead) order.push_back(state);
+        return found;
     };
     std::vector<State> next;
     std::vector<std::uint8_t> accepting;
@@ -165,12 +169,19 @@ void PathSet::minimise() {
 }
 
 PathSet PathSet::combine(const PathSet& other, bool (*keep)(bool, bool)) const {
+    // A pair of states is one number. Those that can no longer be kept are all (dead, dead).
+    const std::int64_t others = other.states() + 1;
+    const bool needs_own = !keep(false, true), needs_other = !keep(true, false);
+    const auto pair = [&](State own, State its) -> std::int64_t {
+        if ((needs_own && own == dead) || (needs_other && its == dead)) return 0;
+        return (own + 1) * others + its + 1;
+    };
     PathSet result(alphabet_);
-    result.explore(std::pair{start(), other.start()}, [&](const auto& pair, auto& successors) {
-        for (Symbol s = 0; s < width_; ++s) {
-            successors[s] = {step(pair.first, s), other.step(pair.second, s)};
-        }
-        return keep(accepts(pair.first), other.accepts(pair.second));
+    result.explore(pair(start(), other.start()), [&](std::int64_t key, auto& successors) {
+        const auto own = static_cast<State>(key / others - 1);
+        const auto its = static_cast<State>(key % others - 1);
+        for (Symbol s = 0; s < width_; ++s) successors[s] = pair(step(own, s), other.step(its, s));
+        return keep(accepts(own), other.accepts(its));
     });
     return result;
 }
@@ -191,17 +202,7 @@ PathSet PathSet::reversed() const {
     if (empty()) return *this;
     using Bits = std::vector<std::uint64_t>;
     const std::size_t count = accepting_.size();
-    const auto states_where = [count](const auto& test) {
-        Bits bits;
-        for (std::size_t first = 0; first < count; first += 64) {
-            std::uint64_t word = 0;
-            for (auto state = std::min(first + 64, count); state-- > first;) {
-                word = word * 2 + test(state);
-            }
-            bits.push_back(word);
-        }
-        return bits;
-    };
+    const std::size_t words = (count + 63) / 64;
     std::map<std::vector<State>, std::vector<Symbol>> columns;  // many events act alike
     for (Symbol s = 0; s < width_; ++s) {
         std::vector<State> column(count);
@@ -209,19 +210,41 @@ PathSet PathSet::reversed() const {
             column[state] = next_[state * width_ + s];
         columns[column].push_back(s);
     }
-    std::vector<std::uint8_t> member(1 + count);  // the first is for `dead`
-    const auto expand = [&](const Bits& states, std::vector<Bits>& successors) {
-        for (std::size_t i = 0; i < count; ++i) member[1 + i] = states[i / 64] >> i % 64 & 1;
-        for (const auto& each : columns) {
-            const Bits before =
-                states_where([&](auto state) { return member[1 + each.first[state]]; });
-            for (const Symbol s : each.second) successors[s] = before;
-        }
-        return member[1 + start()] != 0;
+    // Among many balls, a state is reached by few events, from many states.
+    struct Sources {
+        Symbol event;  // the first of its column
+        std::uint32_t word;
+        std::uint64_t bits;
     };
+    std::vector<std::vector<Sources>> sources(count);
+    for (const auto& [column, events] : columns) {
+        for (std::uint32_t state = 0; state < count; ++state) {
+            if (column[state] == dead) continue;
+            std::vector<Sources>& into = sources[column[state]];
+            if (into.empty() || into.back().event != events[0] || into.back().word != state / 64)
+                into.push_back({events[0], state / 64});
+            into.back().bits |= std::uint64_t{1} << state % 64;
+        }
+    }
+    const auto expand = [&](const Bits& states, std::vector<Bits>& successors) {
+        for (std::size_t state = 0; state < count && !states.empty(); ++state) {
+            if ((states[state / 64] >> state % 64 & 1) == 0) continue;
+            for (const auto& [event, word, bits] : sources[state]) {
+                successors[event].resize(words);  // the empty set has no words
+                successors[event][word] |= bits;
+            }
+        }
+        for (const auto& [column, events] : columns) {
+            for (const Symbol s : events) successors[s] = successors[events[0]];
+        }
+        return !states.empty() && (states[0] & 1) != 0;  // the start is state 0
+    };
+    Bits ends(words);
+    for (std::size_t state = 0; state < count; ++state)
+        ends[state / 64] |= std::uint64_t{accepting_[state]} << state % 64;
     try {
         PathSet result(alphabet_);
-        result.explore(states_where([&](auto state) { return accepting_[state]; }), expand);
+        result.explore(ends, expand);
         return result;
     } catch (const Error& error) {
         throw Error("the transport cannot be traced from the eye: {}", error.what());
