@@ -17,10 +17,10 @@ double t_quantile(double degrees, double alpha) {
 // How far the truth of k * a - l * b may lie above its estimate, for k and l of at least 0.
 // Weights are not negative, so it is `a` that may have missed a large one.
 double headroom(double k, const Estimate& a, double l, const Estimate& b, double alpha,
-                bool beware_sparse = false) {
+                bool at_worst = false) {
     const double of_a = k * k * a.variance, of_b = l * l * b.variance, variance = of_a + of_b;
     if (!(variance < infinity)) return infinity;
-    const double unseen = k * (beware_sparse ? max(a.unseen, a.unseen_if_sparse) : a.unseen);
+    const double unseen = k * (at_worst ? max(a.unseen, a.unseen_at_worst) : a.unseen);
     double degrees = min(a.degrees, b.degrees), skew = 0;
     if (variance > 0) {
         // Welch's degrees of freedom.
@@ -101,7 +101,9 @@ Estimate Estimate::of(const Film& film, const Cell& cell, int channel) {
     estimate.variance = squares;
     estimate.degrees = count - 1;
     estimate.third = cubes;
-    if (!film.largest_weights.empty()) {
+    if (film.largest_weights.empty()) {
+        estimate.unseen_at_worst = largest_lump(film, value) / static_cast<double>(cell.area);
+    } else {
         // Weights are kept for the mean of the channels; this one's share is the whole film's.
         Rgb colour;
         for (const Rgb& replica : film.frame().replicas) colour += replica;
@@ -111,9 +113,11 @@ Estimate Estimate::of(const Film& film, const Cell& cell, int channel) {
         const auto rank =
             std::min<std::size_t>(film.mean.bounds().area() / cell.area, weights.size());
         estimate.unseen = weights[rank - 1] * per_pass / static_cast<double>(cell.area);
+        // Rare paths, such as a caustic's, can be missing from a cell that common ones light well.
+        estimate.unseen_at_worst = weights[0] * per_pass / static_cast<double>(cell.area);
         if (4 * zeros > count) {
             const double lump = largest_lump(film, value) / static_cast<double>(cell.area);
-            estimate.unseen_if_sparse = max(weights[0] * per_pass, lump);
+            estimate.unseen_at_worst = max(weights[0] * per_pass, lump);
         }
     }
     return estimate;

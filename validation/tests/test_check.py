@@ -7,9 +7,9 @@ FIXTURES = {"COAREA_PLUGIN_PATH": ":".join(
     str(BUILD / "fixtures" / name) for name in ("airlight", "flawed", "flawed_sheet"))}
 
 
-def check(coarea, integrator, *only, status):
+def check(coarea, integrator, *only, status, passes=2**24):
     options = [word for name in only for word in ("--only", name)]
-    return coarea.json("check", integrator, *options, "--passes", 2**24, status=status,
+    return coarea.json("check", integrator, *options, "--passes", passes, status=status,
                        env=FIXTURES)
 
 
@@ -32,7 +32,7 @@ def test_the_one_file_estimator_passes_all_that_fits_it(coarea):
 
 
 def test_every_truth_fails_a_dropped_transmittance(coarea):
-    found = verdicts(check(coarea, "flawed:flaw=transmittance", status=1))
+    found = verdicts(check(coarea, "flawed:flaw=transmittance", status=1, passes=2**16))
     for name, verdict in found.items():
         assert verdict == ("PASS" if name in ("threads", "sequence", "parameters") else "FAIL")
     assert {"analytic", "oracle single-quad", "tracers basic light", "parameters"} <= set(found)

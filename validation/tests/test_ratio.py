@@ -169,3 +169,10 @@ def test_a_few_unlucky_samples_do_not_fail(coarea):
     assert "too few samples to be believed" in black.stdout
     coarea("compare", scenes / "nested.yaml", "bdpt", "walk", "--transport", "L .* S E",
            "--tolerance", 0.03, "--passes", 8192, status=3)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_caustic_that_one_side_seldom_finds_does_not_fail(coarea, seed):
+    """Direct light gives walk a steady value in tiles where it has not yet hit the tiny lamp."""
+    coarea("compare", ROOT / "scenes/caustic.yaml", "auto", "walk", "--seed", seed, "--passes",
+           2**15, "--set", "camera.resolution=[32, 24]", "--tolerance", 0.01, status=3)

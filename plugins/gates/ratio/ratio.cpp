@@ -8,8 +8,9 @@
 namespace coarea {
 namespace {
 
-// A black film has no weights to judge its error by. It is believed after this many samples.
-constexpr double samples_to_trust_black = 2e7;
+// Light that no sample has found leaves no trace in an error bar. So a film that is black, or
+// darker than the other, is believed only after this many samples.
+constexpr double samples_to_trust_dark = 2e7;
 // A first few samples can all miss what matters, and then show no sign of it. More are cheap.
 constexpr double samples_to_trust_a_fail = 1e6;
 
@@ -18,11 +19,19 @@ double samples(const Film& film) {
 }
 
 bool may_yet_light_up(const Film& film, const Estimate& frame) {
-    return frame.mean == 0 && samples(film) < samples_to_trust_black;
+    return frame.mean == 0 && samples(film) < samples_to_trust_dark;
 }
 
-bool grow_if_small(Subject& side) {
-    return samples(side.film()) < samples_to_trust_a_fail && side.grow();
+// Grows a side that has too few samples for the claims that have failed.
+bool grow_to_confirm(Subject& of, Subject& over, const std::vector<Claim>& claims,
+                     const Judge& judge) {
+    double for_of = samples_to_trust_a_fail, for_over = samples_to_trust_a_fail;
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+        if (judge.findings()[i].verdict != Verdict::fail) continue;
+        (claims[i].of.mean < claims[i].over.mean ? for_of : for_over) = samples_to_trust_dark;
+    }
+    return (samples(of.film()) < for_of && of.grow()) ||
+           (samples(over.film()) < for_over && over.grow());
 }
 
 std::optional<Pixel> first_non_finite(const Image& image) {
@@ -141,7 +150,7 @@ private:
                                (may_yet_light_up(of.film(), now.overall.of) ||
                                 may_yet_light_up(over.film(), now.overall.over));
             if (unlit) outcome.verdict = Verdict::inconclusive;
-            if (outcome.verdict == Verdict::fail && (grow_if_small(of) || grow_if_small(over)))
+            if (outcome.verdict == Verdict::fail && grow_to_confirm(of, over, now.claims, judge))
                 continue;
             const bool undecided =
                 !unlit && outcome.verdict == Verdict::inconclusive && !now.claims.empty();

@@ -34,9 +34,8 @@ std::set<std::string> parts_of(const Film& film) {
     return parts;
 }
 
-void report_side(const char* side, const Film& film, const Image& reference, Outcome& outcome) {
+void report_side(const char* side, const Film& film, double variance, Outcome& outcome) {
     const double seconds = film.metadata.get("seconds", undefined).number();
-    const double variance = floored_relative_variance(film, reference);
     const auto [top_share, max_over_median] = concentration(brightness(film.mean));
     const double hill = hill_index(film.largest_weights);
     const std::string bias = film.metadata.get("bias", "unknown").text();
@@ -141,11 +140,14 @@ void report_films(const Film& of, const Film& over, Outcome& outcome) {
         fmt::format("median {:.5f}, energy where both are lit {:.5f}, clipped energy {:.5f}",
                     ratios.median, ratios.lit_energy, ratios.clipped_energy));
 
-    const bool of_is_cleaner =
-        floored_relative_variance(of, of.mean) < floored_relative_variance(over, over.mean);
-    const Image& reference = of_is_cleaner ? of.mean : over.mean;
-    report_side("of", of, reference, outcome);
-    report_side("over", over, reference, outcome);
+    // Both variances are relative to the cleaner film.
+    const double own_of = floored_relative_variance(of, of.mean);
+    const double own_over = floored_relative_variance(over, over.mean);
+    const bool of_is_cleaner = own_of < own_over;
+    report_side("of", of, of_is_cleaner ? own_of : floored_relative_variance(of, over.mean),
+                outcome);
+    report_side("over", over, of_is_cleaner ? floored_relative_variance(over, of.mean) : own_over,
+                outcome);
 
     std::vector<std::string> shared;
     const auto own = parts_of(of), other = parts_of(over);

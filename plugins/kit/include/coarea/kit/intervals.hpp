@@ -9,12 +9,12 @@ namespace coarea {
 // A mean, and what is known of its error.
 struct Estimate {
     double mean = 0;
-    double variance = 0;          // of the mean; infinite if there is no error bar
-    double degrees = infinity;    // of freedom, of that variance
-    double third = 0;             // the mean's third cumulant
-    double unseen = 0;            // what one more sample of the film's largest weight would add
-    double unseen_if_sparse = 0;  // if many replicas saw nothing: the same, on every pixel at once
-    double bound = 0;             // a systematic error, as of a quadrature
+    double variance = 0;        // of the mean; infinite if there is no error bar
+    double degrees = infinity;  // of freedom, of that variance
+    double third = 0;           // the mean's third cumulant
+    double unseen = 0;  // what one more sample of the largest weight that it can expect adds
+    double unseen_at_worst = 0;  // the same, of the most that luck added anywhere in the film
+    double bound = 0;            // a systematic error, as of a quadrature
 
     static Estimate known(double value, double bound = 0) {
         return {.mean = value, .bound = bound};
