@@ -1,6 +1,7 @@
 #include <coarea/blame.hpp>
 #include <coarea/kit/pilot.hpp>
 
+#include <bit>
 #include <numeric>
 
 namespace coarea {
@@ -25,9 +26,10 @@ struct Pilot {
     }
 };
 
-Pilot run_pilot(const Member& member, const Scene& scene) {
+// The figures are those of 8 passes a replica, measured over `length` times as many.
+Pilot run_pilot(const Member& member, const Scene& scene, int length) {
     constexpr std::uint64_t stream = 0x70696c6f74;  // fixed, so that all seeds share one plan
-    constexpr std::int64_t passes = 8;
+    const std::int64_t passes = std::int64_t{8} * length;
     const Rect frame = scene.camera().frame();
     const int columns = (frame.width + block_side - 1) / block_side;
     const auto block_of = [&](Pixel p) { return p.y / block_side * columns + p.x / block_side; };
@@ -52,6 +54,10 @@ Pilot run_pilot(const Member& member, const Scene& scene) {
     for (int i = 0; i < frame.area(); ++i)
         pilot.variances[block_of({i % frame.width, i / frame.width})] += square(differences[i]);
     if (pilot.work == 0) pilot.work = Counter::cost_of_uncounted_sample * passes * 2 * frame.area();
+    for (auto* figures : {&pilot.sums, &pilot.variances}) {
+        for (double& figure : *figures) figure /= length;
+    }
+    pilot.work /= length;
     return pilot;
 }
 
@@ -63,10 +69,18 @@ std::vector<Pilot> try_out(const std::vector<Member>& members, const Scene& scen
     const double shrink = min(1, sqrt(std::clamp(pixels / 64, 384.0, 1728.0) / pixels));
     const Scene small = scene.at_width(static_cast<int>(std::ceil(camera.width * shrink)));
     std::vector<Pilot> pilots;
+    const auto run = [&](const Member& member, int length) {
+        return call_plugin(*member.integrator, "a pilot render",
+                           [&] { return run_pilot(member, small, length); });
+    };
     try {
-        for (const Member& member : members) {
-            pilots.push_back(call_plugin(*member.integrator, "a pilot render",
-                                         [&] { return run_pilot(member, small); }));
+        for (const Member& member : members) pilots.push_back(run(member, 1));
+        // A cheap member can afford to look longer for its rare, heavy samples.
+        const double heaviest = std::ranges::max(pilots, {}, &Pilot::work).work;
+        for (std::size_t m = 0; m < members.size(); ++m) {
+            const auto length =
+                std::bit_floor(static_cast<unsigned>(min(heaviest / pilots[m].work, 32)));
+            if (length > 2) pilots[m] = run(members[m], static_cast<int>(length));
         }
     } catch (const NonFiniteSample&) {
         return {};
@@ -96,7 +110,9 @@ std::vector<std::int64_t> share_out(const std::vector<Member>& members, const Sc
     }
     // The least needed member gets one pass, unless that would make a pass of the sum too long.
     const double heaviest = std::ranges::max(pilots, {}, &Pilot::work).work;
-    const double work_of_sum = min(1 / std::ranges::min(rates), 3 * heaviest);
+    // A render can stop only between passes, and those of a large film take seconds.
+    const double longest = scene.camera().frame().area() > 1 << 20 ? heaviest : 3 * heaviest;
+    const double work_of_sum = min(1 / std::ranges::min(rates), longest);
     for (std::size_t m = 0; m < rates.size(); ++m) {  // powers of two suit Sobol' sequences
         passes[m] =
             1 << std::lround(std::clamp(std::log2(rates[m] * work_of_sum), 0.0, most_doublings));
