@@ -13,19 +13,24 @@ std::optional<Camera::View> Camera::view(const Vec3& point, const Vec3& lens) co
 }
 
 Span<double> Camera::clip(const Ray& ray) const {
-    Span<double> span{0, infinity};
-    const auto keep = [&](const Vec3& inward, double slack) {
-        span = keep_above(span, dot(ray.origin - position, inward) + slack,
-                          dot(ray.direction, inward));
-    };
-    keep(forward, 0);
-    for (const auto& [axis, pixels] : {std::pair{right, width}, std::pair{down, height}}) {
-        const double half = pixel_size * pixels / 2;
-        for (const Vec3& side : {axis, -axis}) {
-            keep(orthographic ? side : side + forward * half, orthographic ? half : 0);
-        }
+    return in_frame<double>(ray.origin - position, ray.direction, {}, {0, infinity});
+}
+
+Rect Camera::image_of(const Box& box) const {
+    if (aperture_radius > 0) return frame();
+    Box image = Box::nothing();
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vec3 offset = Vec3{(corner % 2 == 0 ? box.low : box.high).x,
+                                 (corner / 2 % 2 == 0 ? box.low : box.high).y,
+                                 (corner / 4 == 0 ? box.low : box.high).z} -
+                            position;
+        if (dot(offset, forward) <= 0) return frame();
+        const auto seen = project(offset, {});
+        image = image.with(
+            Vec3{std::clamp<double>(seen.x, 0, width), std::clamp<double>(seen.y, 0, height)});
     }
-    return span;
+    const int x = static_cast<int>(image.low.x), y = static_cast<int>(image.low.y);
+    return {x, y, static_cast<int>(image.high.x) + 1 - x, static_cast<int>(image.high.y) + 1 - y};
 }
 
 Shape Camera::aperture() const {

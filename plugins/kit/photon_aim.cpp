@@ -6,10 +6,9 @@ namespace {
 
 // The cone in which a sphere is seen from outside.
 struct Cap {
-    Cap(const Sphere& sphere, const Vec3& from) : axis(normalize(sphere.center - from)) {
-        const double sine_squared = square(sphere.radius / length(sphere.center - from));
-        height = sine_squared / (1 + sqrt(1 - sine_squared));
-    }
+    Cap(const Sphere& sphere, const Vec3& from)
+        : axis(normalize(sphere.center - from)),
+          height(cap_height(sphere.radius, square(length(sphere.center - from)))) {}
     double solid_angle() const { return 2 * pi * height; }
     bool holds(const Vec3& direction) const {
         return dot(direction - axis, direction - axis) <= 2 * height;

@@ -9,7 +9,7 @@ namespace coarea::light {
 class SeenSegment {
 public:
     SeenSegment(const WideScene& wide, const FogRay& ray, const Vec3Lanes& lens, bool by_angles)
-        : span_(in_frame(wide.optics, ray.origin - wide.eye, ray.direction, lens, ray.span)),
+        : span_(wide.optics.in_frame(ray.origin - wide.eye, ray.direction, lens, ray.span)),
           sigma_(wide.media.typical_extinction(ray)),
           flight_(sigma_, span_.length()) {
         if (!by_angles) return;
@@ -42,26 +42,6 @@ public:
     }
 
 private:
-    static Span<Lanes> in_frame(const OpticsOf<float>& optics, const Vec3Lanes& origin,
-                                const Vec3Lanes& direction, const Vec3Lanes& lens,
-                                Span<Lanes> span) {
-        const Vec3Lanes from = origin - lens;
-        const Lanes depth = dot(from, optics.forward), sinking = dot(direction, optics.forward);
-        if (optics.orthographic) span = keep_above(span, depth, sinking);
-        for (const auto& [axis, pixels] :
-             {std::pair{optics.right, optics.width}, std::pair{optics.down, optics.height}}) {
-            const float half = optics.pixel_size * static_cast<float>(pixels) / 2;
-            const Lanes shear = dot(lens, axis) * (1 / optics.focus_distance);
-            const Lanes across = dot(from, axis) + depth * shear,
-                        drift = dot(direction, axis) + sinking * shear;
-            const Lanes room = optics.orthographic ? half : half * depth,
-                        opening = optics.orthographic ? 0 : half * sinking;
-            span = keep_above(keep_above(span, room - across, opening - drift), room + across,
-                              opening + drift);
-        }
-        return span;
-    }
-
     Span<Lanes> span_;
     Lanes sigma_;
     FreeFlight<Lanes> flight_;

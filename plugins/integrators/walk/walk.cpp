@@ -16,24 +16,6 @@ public:
     WideCounters counters{this};
 };
 
-// The part of the film in which a box can be seen.
-Rect image_of(const Box& box, const Camera& camera) {
-    if (camera.aperture_radius > 0) return camera.frame();
-    Box image = Box::nothing();
-    for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 offset = Vec3{(corner % 2 == 0 ? box.low : box.high).x,
-                                 (corner / 2 % 2 == 0 ? box.low : box.high).y,
-                                 (corner / 4 == 0 ? box.low : box.high).z} -
-                            camera.position;
-        if (dot(offset, camera.forward) <= 0) return camera.frame();
-        const auto seen = camera.project(offset, {});
-        image = image.with(Vec3{std::clamp<double>(seen.x, 0, camera.width),
-                                std::clamp<double>(seen.y, 0, camera.height)});
-    }
-    const int x = static_cast<int>(image.low.x), y = static_cast<int>(image.low.y);
-    return {x, y, static_cast<int>(image.high.x) + 1 - x, static_cast<int>(image.high.y) + 1 - y};
-}
-
 // Where the first event of a wanted path can be seen. Other pixels get no rays.
 std::vector<Rect> live_parts(const Scene& scene, const PathSet& from_eye) {
     const auto starts = [&, first = from_eye.after(Alphabet::eye)](Symbol event) {
@@ -50,7 +32,7 @@ std::vector<Rect> live_parts(const Scene& scene, const PathSet& from_eye) {
                                 ? starts(scene.lights()[surface.light].event)
                                 : starts(surface.reflection) ||
                                       (surface.material.is_glass() && starts(surface.refraction));
-        if (wanted) parts.push_back(image_of(bounding_box(surface.shape), scene.camera()));
+        if (wanted) parts.push_back(scene.camera().image_of(bounding_box(surface.shape)));
     }
     return parts;
 }

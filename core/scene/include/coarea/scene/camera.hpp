@@ -74,6 +74,26 @@ struct OpticsOf {
         return seen;
     }
 
+    // The part of a stretch of ray that is in frame, as seen from a point of the lens.
+    template <class T>
+    Span<T> in_frame(const Vector<T>& origin, const Vector<T>& direction, const Vector<T>& lens,
+                     Span<T> span) const {
+        const Vector<T> from = origin - lens;
+        const T depth = dot(from, forward), sinking = dot(direction, forward);
+        if (orthographic) span = keep_above(span, depth, sinking);
+        for (const auto& [axis, pixels] : {std::pair{right, width}, std::pair{down, height}}) {
+            const Real half = pixel_size * static_cast<Real>(pixels) / 2;
+            const T shear = dot(lens, axis) * (1 / focus_distance);
+            const T across = dot(from, axis) + depth * shear,
+                    drift = dot(direction, axis) + sinking * shear;
+            const T room = orthographic ? half : half * depth,
+                    opening = orthographic ? 0 : half * sinking;
+            span = keep_above(keep_above(span, room - across, opening - drift), room + across,
+                              opening + drift);
+        }
+        return span;
+    }
+
     OpticsOf<float> in_floats() const {
         return {orthographic,
                 right.template as<float>(),
@@ -114,6 +134,7 @@ struct Camera : OpticsOf<double> {
     std::optional<View> view(const Vec3& point,
                              const Vec3& lens = {}) const;  // none outside the frame
     Span<double> clip(const Ray& ray) const;  // the stretch in frame, from the lens's centre
+    Rect image_of(const Box& box) const;      // the pixels in which it may be seen
     Shape aperture() const;                   // where rays start
 };
 
