@@ -7,6 +7,8 @@
 #include <embree3/rtcore.h>
 #endif
 
+#include <bit>
+
 namespace coarea {
 namespace {
 
@@ -20,6 +22,10 @@ void trace(RTCScene scene, Context& context, RTCRayHit& ray) {
     rtcIntersect1(scene, &ray, &arguments);
 }
 void occlude(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, &ray); }
+void trace(RTCScene scene, const int* valid, RTCRayHit8& rays) {
+    rtcIntersect8(valid, scene, &rays);
+}
+void occlude(RTCScene scene, const int* valid, RTCRay8& rays) { rtcOccluded8(valid, scene, &rays); }
 #else
 using Context = RTCIntersectContext;
 void trace(RTCScene scene, Context& context, RTCRayHit& ray) {
@@ -30,6 +36,16 @@ void occlude(RTCScene scene, RTCRay& ray) {
     Context context;
     rtcInitIntersectContext(&context);
     rtcOccluded1(scene, &context, &ray);
+}
+void trace(RTCScene scene, const int* valid, RTCRayHit8& rays) {
+    Context context;
+    rtcInitIntersectContext(&context);
+    rtcIntersect8(valid, scene, &context, &rays);
+}
+void occlude(RTCScene scene, const int* valid, RTCRay8& rays) {
+    Context context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded8(valid, scene, &context, &rays);
 }
 #endif
 
@@ -69,9 +85,48 @@ RTCRay ray_of(const TriangleTree::Probe& probe) {
     return {o.x, o.y, o.z, near, d.x, d.y, d.z, 0, far, ~0U};
 }
 
+// Eight of the rays, from `first` on.
+struct Packet {
+    static constexpr int size = 8;
+    static int end(const TriangleTree::Probes& probes) {
+        return 32 - std::countl_zero(probes.active);
+    }
+
+    Packet(const TriangleTree::Probes& probes, int first) {
+        const auto& [o, d, far, active] = probes;
+        RTCRay8& ray = rays.ray;
+        for (unsigned left = active >> first & 0xff; left != 0; left &= left - 1) {
+            const int i = std::countr_zero(left), from = first + i;
+            valid[i] = -1;
+            std::tie(ray.org_x[i], ray.org_y[i], ray.org_z[i]) =
+                std::tie(o.x[from], o.y[from], o.z[from]);
+            std::tie(ray.dir_x[i], ray.dir_y[i], ray.dir_z[i]) =
+                std::tie(d.x[from], d.y[from], d.z[from]);
+            ray.tfar[i] = far[from];
+            ray.mask[i] = ~0U;
+        }
+    }
+
+    alignas(32) std::array<int, size> valid{};
+    RTCRayHit8 rays{};
+};
+
 }  // namespace
 
-struct TriangleTree::Handles : Hierarchy {};
+struct TriangleTree::Handles : Hierarchy {
+    std::vector<std::pair<const std::array<std::uint32_t, 3>*, const Vec3f*>> buffers;  // by mesh
+
+    // The caller reads these triangles next. Asked for together, their cache misses overlap.
+    // GCC drops a call that only prefetches, unless it is inlined.
+    [[gnu::always_inline]] void prefetch(std::span<const Found> found, unsigned met) const {
+        for (; met != 0; met &= met - 1) {
+            const Found& each = found[std::countr_zero(met)];
+            const auto [corners, positions] = buffers[each.mesh];
+            for (const std::uint32_t corner : corners[each.triangle])
+                __builtin_prefetch(positions + corner);
+        }
+    }
+};
 
 TriangleTree::TriangleTree(std::span<const Mesh* const> meshes)
     : handles_(std::make_unique<Handles>()) {
@@ -85,6 +140,7 @@ TriangleTree::TriangleTree(std::span<const Mesh* const> meshes)
                                    triangles.corners.data(), 0, sizeof(triangles.corners[0]),
                                    triangles.corners.size());
         handles_->attach(geometry);
+        handles_->buffers.emplace_back(triangles.corners.data(), triangles.positions.data());
     }
     rtcSetSceneFlags(handles_->scene.get(), RTC_SCENE_FLAG_ROBUST);  // no ray slips through an edge
     handles_->build();
@@ -106,6 +162,39 @@ bool TriangleTree::blocked(const Probe& probe) const {
     RTCRay ray = ray_of(probe);
     occlude(handles_->scene.get(), ray);
     return ray.tfar < 0;
+}
+
+unsigned TriangleTree::nearest(const Probes& probes, std::span<Found> found) const {
+    unsigned met = 0;
+    for (int first = 0; first < Packet::end(probes); first += Packet::size) {
+        Packet packet(probes, first);
+        RTCHit8& hit = packet.rays.hit;
+        std::ranges::fill(hit.geomID, RTC_INVALID_GEOMETRY_ID);
+        trace(handles_->scene.get(), packet.valid.data(), packet.rays);
+        for (int i = 0; i < Packet::size; ++i) {
+            if (hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
+            met |= 1U << (first + i);
+            found[first + i] = {packet.rays.ray.tfar[i],
+                                static_cast<int>(hit.geomID[i]),
+                                static_cast<int>(hit.primID[i]),
+                                hit.u[i],
+                                hit.v[i],
+                                {hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i]}};
+        }
+    }
+    handles_->prefetch(found, met);
+    return met;
+}
+
+unsigned TriangleTree::blocked(const Probes& probes) const {
+    unsigned met = 0;
+    for (int first = 0; first < Packet::end(probes); first += Packet::size) {
+        Packet packet(probes, first);
+        occlude(handles_->scene.get(), packet.valid.data(), packet.rays.ray);
+        for (int i = 0; i < Packet::size; ++i)
+            met |= unsigned{packet.rays.ray.tfar[i] < 0} << (first + i);
+    }
+    return met;
 }
 
 struct Scene::Accelerator::Handles : Hierarchy {

@@ -26,6 +26,7 @@ BoxOf<float> padded(const Stage& stage, const Box& box) {
 
 Stage::Stage(const Scene& source)
     : scene(source),
+      from_meshes((source.camera().position - source.meshes().origin).as<float>()),
       g(source.medium().g),
       has_grid(source.medium().density != nullptr),
       fog_box(box_of(source.medium())) {
@@ -64,30 +65,6 @@ Obstacles Stage::obstacles(const Hull& hull, int from, int to, bool may_leave_in
         found.flats.push_back({in_floats(std::get<Quad>(shape), scene.camera().position), index});
     }
     return found;
-}
-
-float Stage::mesh_distance(const Vec3& origin, const Vec3& direction, float limit) const {
-    const Vec3 start = origin + (scene.camera().position - scene.meshes().origin);
-    const auto found = scene.meshes().tree->nearest(
-        {start.as<float>(), direction.as<float>(), 0, limit * (1 - 2e-5F)});
-    return found.mesh < 0 ? limit : found.distance;
-}
-
-bool Stage::mesh_between(const Point& from, const Point& to) const {
-    const Vec3& camera = scene.camera().position;
-    const Vec3 offset = camera - scene.meshes().origin;
-    // An end is lifted off its surface by more than its rounding, so that a triangle in the
-    // plane of a quad is hidden, as it is from Scene::visible().
-    const auto clear = [&](const Point& end, const Vec3& other) -> Vec3 {
-        if (end.surface == no_surface) return end + offset;
-        const double reach =
-            length(end) + length(other) + length(end + offset) + scene.meshes().bounds.diagonal();
-        const Vec3 normal = normal_at(scene.surfaces()[end.surface].shape, end + camera);
-        return end + offset +
-               normal * std::copysign(Mesh::rounding * reach, dot(normal, other - end));
-    };
-    const Vec3 start = clear(from, to), end = clear(to, from);
-    return scene.meshes().tree->blocked({start.as<float>(), (end - start).as<float>(), 0, 1});
 }
 
 }  // namespace coarea

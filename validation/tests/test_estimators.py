@@ -123,3 +123,13 @@ def test_nee_joins_the_overlapping_shadows_of_flat_shapes(coarea):
                   *random.uniform(-0.5, 0.5, (2, 3)).tolist()) for _ in range(12)]
     path = coarea.write("scene.yaml", scene("L V E", slats, camera={"resolution": [16, 12]}))
     coarea("compare", path, "nee", "light", "--tolerance", 0.002, "--passes", 2**20)
+
+
+def test_every_pass_of_nee_has_its_share_of_many_lights(coarea):
+    lamps = [{**POINT, "position": [-1.5 + 0.1 * i, 1.8, 0], "intensity": 1 + 30 * (i % 2)}
+             for i in range(32)]
+    description = direct(lights=lamps, camera={"resolution": [128, 96]})
+    truth = coarea.render(description, "-i", "nee", "--passes", 256).mean()
+    for seed in range(4):
+        film = coarea.render(description, "-i", "nee", "--passes", 1, "--seed", seed)
+        assert film.mean() == pytest.approx(truth, rel=0.01)

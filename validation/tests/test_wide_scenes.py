@@ -67,6 +67,24 @@ def test_a_mesh_stands_in_the_way_as_a_box_does(coarea, integrator, transport):
     assert errors(bare, with_boxes)[1] > 0.05
 
 
+def test_nee_shades_a_mesh_as_it_does_a_box(coarea):
+    """Also from so far away that a float can hardly tell the thin board's sides, or the rug from
+    the floor."""
+    def scenery(as_meshes, camera):
+        blocks = [([0.1, -0.3, 0], [0.4, 0.2, 0.4]), ([0.3, 0.2, 0], [0.3, 1e-4, 0.3]),
+                  ([-0.7, -0.599, 0.3], [0.3, 1e-4, 0.3])]
+        return scene("L D E", [FLOOR, *(
+            mesh("cube.obj", "clay", scale=half, translate=center) if as_meshes else
+            {"type": "box", "min": np.subtract(center, half).tolist(),
+             "max": np.add(center, half).tolist(), "material": "clay"}
+            for center, half in blocks)], [PANEL, POINT], camera, {"sigma_s": 0, "sigma_a": 0})
+
+    far = {**ABOVE, "position": [0, 60, 80], "look_at": [0, 0, 0], "fov": 1}
+    for camera in (ABOVE, far):
+        films = (render(coarea, scenery(kind, camera), "nee", 256) for kind in (True, False))
+        assert max(errors(*films)) < 0.003
+
+
 def test_a_mesh_flush_with_a_lamp_and_a_floor_casts_no_shadow(coarea):
     lamp = {"type": "quad", "corner": [0, 0.9, 0], "u": [0.3, 0, 0], "v": [0, 0, 0.3],
             "radiance": 50}
@@ -82,6 +100,9 @@ CLUTTER = [mesh("smooth.obj", "steel", scale=0.25, translate=[0.7, -0.3, 0], nam
 UNBIASED = {
     "nee-spot": ("nee", rich("L (V|D<floor>) E", [BALL, {**FLOOR, "name": "floor"}, *CLUTTER],
                              [SPOT], SMALL)),
+    "nee-smooth-meshes": ("nee", rich("L D E", [
+        mesh("smooth.obj", "clay", scale=0.5, translate=[-0.4, 0, 0]), CLUTTER[2],
+        mesh("smooth.obj", "clay", scale=0.3, translate=[0.5, 0.3, 0])], [GLOBE, POINT], ABOVE)),
     "nee-wide-spot": ("nee", rich("L V E", CLUTTER, [{**SPOT, "angle": 120}], SMALL)),
     "nee-spot-at-the-camera": ("nee", rich("L V E", [], [{
         **SPOT, "position": [0.3, 0, -1.2], "look_at": [0.2, 0.3, 4]}], SMALL)),

@@ -5,7 +5,9 @@
 #include <coarea/kit/spot.hpp>
 #include <coarea/kit/tile_view.hpp>
 #include <coarea/kit/tracking.hpp>
+#include <coarea/scene/bsdf.hpp>
 
+#include "first_surfaces.hpp"
 #include "shadows.hpp"
 
 namespace coarea {
@@ -82,6 +84,7 @@ public:
               Sink& sink)
         : stage_(stage),
           has_surface_(light.has_surface()),
+          surface_(light.position.surface),
           radius_(static_cast<float>(light.radius)),
           corner_(stage.local(light.quad ? light.quad->corner : light.position)),
           intensity_(light.peak_intensity().as<float>() * weight),
@@ -152,7 +155,7 @@ public:
             const Lanes r_squared = miss_squared + past * past;
             const Lanes r = sqrt(r_squared), inverse_r = 1 / r;
             const Leg leg{c.target.position, (d * past - beside) * inverse_r, r};
-            const Mask open = corridor.open(leg, active && step >= 0 && step < length);
+            const Mask open = corridor.open(leg, active && step >= 0 && step < length, mesh_rays);
 
             const Lanes falloff = has_surface_ ? max((height + climb * distance) * inverse_r, 0)
                                   : spot_      ? spot_.falloff(leg.direction)
@@ -178,41 +181,64 @@ public:
         return true;
     }
 
-    // Reflection from one diffuse surface, which the `active` lanes see at `depth`.
+    // Reflection from one diffuse sphere or quad, which the `active` lanes see at `depth`.
     void on_surface(const Connection& c, Mask active, Lanes depth, Lanes eye_fog,
                     const Surface& surface, const Corridor& corridor) {
+        const Vec3Lanes& d = c.ray.direction;
+        Vec3Lanes normal = normal_at(stage_, surface.shape, c.ray.origin + d * depth);
+        normal = normal * select(dot(normal, d) < 0, 1, -1);
+        reflect(c, active, depth, eye_fog, {-d, normal, normal, surface.material.color.as<Lanes>()},
+                corridor,
+                [&](const Leg& leg, Mask lit) { return corridor.open(leg, lit, mesh_rays); });
+    }
+
+    // The same from diffuse meshes.
+    [[gnu::noinline, gnu::flatten]] void on_meshes(const Connection& c, const MeshPoints& points,
+                                                   Lanes eye_fog, const Corridor& corridor) {
+        BsdfOf<Lanes> bsdf{-c.ray.direction, points.normal, points.shading, points.color};
+        bsdf.bent = true;
+        reflect(c, points.color.sum() > 0, points.depth, eye_fog, bsdf, corridor,
+                [&](const Leg& leg, Mask lit) {
+                    lit = corridor.past_shapes(leg, lit);
+                    mesh_rays += count(lit);
+                    const Vec3Lanes end =
+                        among_meshes(stage_, c.target.position, surface_, leg.origin);
+                    const MeshRays way{points.start, end - points.start, 1};
+                    return lit && !way.blocked(*stage_.scene.meshes().tree, lit);
+                });
+    }
+
+    std::uint64_t tracked = 0, mesh_rays = 0;
+
+private:
+    // `open_of(leg, lit)` gives those of the `lit` lanes that see the light.
+    template <class Open>
+    void reflect(const Connection& c, Mask active, Lanes depth, Lanes eye_fog,
+                 const BsdfOf<Lanes>& bsdf, const Corridor& corridor, const Open& open_of) {
         const Vec3Lanes position = c.ray.origin + c.ray.direction * depth;
-        const auto* sphere = std::get_if<Sphere>(&surface.shape);
-        const Vec3Lanes normal = sphere ? normalize(position - stage_.local(sphere->center))
-                                        : std::get<Quad>(surface.shape).normal.as<Lanes>();
         const Lanes r = length(c.target.position - position);
         const Leg leg{position, (c.target.position - position) * (1 / r), r};
-        const Lanes cosine =
-            dot(normal, leg.direction) * select(dot(normal, c.ray.direction) < 0, 1, -1);
+        const RgbLanes reflected = bsdf.evaluate(leg.direction).value;
         const Lanes falloff = has_surface_ ? -dot(c.target.normal, leg.direction)
                               : spot_      ? spot_.falloff(-leg.direction)
                                            : 1;
-        const Mask open = corridor.open(leg, active && cosine > 0 && falloff > 0);
+        const Mask open = open_of(leg, active && reflected.sum() > 0 && falloff > 0);
         const bool in_glass = stage_.scene.camera().position.in_glass();
         const RgbLanes through =
             stage_.has_grid && !in_glass
                 ? track(c, depth, leg, false, open)
                 : transmittance(stage_, in_glass ? 0 : eye_fog + corridor.fog_length(leg));
-        const Rgbf reflected = intensity_ * (surface.material.color / pi).as<float>();
-        const RgbLanes sample = where(open, through * reflected * (cosine * falloff / (r * r)));
+        const RgbLanes sample = where(open, through * reflected * intensity_ * (falloff / (r * r)));
         if (c.block.add(sample, threshold_)) [[unlikely]] {
             c.block.report(sink_, "surface", c.pass, sample,
                            {{"camera_distance", depth},
                             {"light_distance", r},
-                            {"cosine", cosine},
+                            {"cosine", dot(bsdf.shading, leg.direction)},
                             {"transmittance", through.mean()}});
             threshold_ = sink_.threshold();
         }
     }
 
-    std::uint64_t tracked = 0;
-
-private:
     RgbLanes track(const Connection& c, Lanes distance, const Leg& leg, bool scatters, Mask open) {
         const std::array legs{Leg{c.ray.origin, c.ray.direction, distance}, leg};
         tracked += count(open);
@@ -221,6 +247,7 @@ private:
 
     const Stage& stage_;
     bool has_surface_;
+    int surface_;
     float radius_;  // of a sphere light
     Vec3f corner_, u_, v_, normal_;
     Rgbf intensity_;

@@ -1,10 +1,9 @@
 // Direct light: connects points on each camera ray, and its first surface, to a point on a light.
 // Distances in the fog mix equiangular and free-flight sampling.
 #include <coarea/kit/reach.hpp>
-#include <coarea/kit/sobol.hpp>
-#include <coarea/kit/tiles.hpp>
 
 #include "connections.hpp"
+#include "schedule.hpp"
 
 namespace coarea {
 namespace {
@@ -14,13 +13,12 @@ struct Plan {
     const Light* light;
     bool fog;
     std::vector<bool> surfaces;
-    int period = 1;  // it is used once in this many passes, so that many lights stay affordable
+    bool meshes = false;  // whether any of those is one
 };
 
 std::vector<Plan> plan_lights(const Task& task) {
     const auto& surfaces = task.scene.surfaces();
     std::vector<Plan> plans;
-    double total_power = 0;
     for (const Light& light : task.scene.lights()) {
         Plan plan{&light, task.paths.contains({light.event, Alphabet::volume, Alphabet::eye})};
         const int holder = light.position.surface;
@@ -30,14 +28,10 @@ std::vector<Plan> plan_lights(const Task& task) {
                 surface.material.spreads_light() &&
                 task.paths.contains({light.event, surface.reflection, Alphabet::eye}) &&
                 (holder == no_surface || !coplanar(surface.shape, surfaces[holder].shape)));
+            plan.meshes |= plan.surfaces.back() && surface.mesh();
         }
         if (!plan.fog && std::ranges::count(plan.surfaces, true) == 0) continue;
-        total_power += sqrt(light.power().sum());
         plans.push_back(std::move(plan));
-    }
-    for (Plan& plan : plans) {
-        const double share = sqrt(plan.light->power().sum()) / total_power;
-        while (plan.period * share * 8 < 1 && plan.period < std::ssize(plans)) plan.period *= 2;
     }
     return plans;
 }
@@ -56,8 +50,7 @@ public:
         for (const Surface& surface : scene.surfaces()) {
             const Material& material = surface.material;
             if (!material.spreads_light()) continue;
-            if (in_odd_glass || surface.mesh() || material.texture ||
-                material.type != Material::Type::diffuse) {
+            if (in_odd_glass || material.texture || material.type != Material::Type::diffuse) {
                 unshaded.insert(surface.reflection);
             }
         }
@@ -69,59 +62,59 @@ public:
     Counter rays{this, "rays", 1, "Camera rays."};
     Counter connections{this, "connections", 1.2, "Connections to a light."};
     Counter shadow_tests{this, "shadow_tests", 0.2, "Tests of a connection against a shape."};
+    Counter mesh_rays{this, "mesh_rays", 30, "Rays traced among the meshes."};
     Counter tracked{this, "tracked", 450, "Connections that are tracked through a grid."};
 };
 
 struct NeeJob final : Job {
     NeeJob(const Nee& integrator, const Task& task)
-        : owner(integrator), stage(task.scene), window(task.window), plans(plan_lights(task)) {}
+        : owner(integrator), stage(task.scene), window(task.window), plans(plan_lights(task)) {
+        for (const Plan& plan : plans) lights.push_back(plan.light);
+    }
     std::unique_ptr<Batch> prepare(const Passes& passes) const override;
 
     const Nee& owner;
     Stage stage;
     Rect window;
     std::vector<Plan> plans;
+    std::vector<const Light*> lights;  // of those
 };
 
-enum Dimension : std::uint8_t { along_ray, light_u, light_v, pixel_x, pixel_y, dimensions };
-
-struct PassSample {
-    std::int64_t pass;
-    std::array<std::uint32_t, dimensions> bits;
-};
-
-// A diffuse surface in view, with the coplanar ones that hide it where they overlap.
+// A diffuse sphere or quad in view.
 struct Receiver {
     int surface;
-    std::variant<SphereOf<float>, QuadOf<float>> shape;
-    std::vector<QuadOf<float>> covers;
     Corridor corridor;
+    // Where quads overlap in one plane, rounding decides which is met, but the earliest is there.
+    std::vector<Obstacles::Flat> in_its_plane;  // in the scene's order, with itself
+
+    // `first` is the surface that each lane met.
+    Mask is_seen(const CameraRay& ray, Lanes first) const {
+        if (in_its_plane.size() < 2) return first == surface;
+        Mask in_plane = no_lanes();
+        Lanes earliest = no_surface;
+        for (const Obstacles::Flat& flat : in_its_plane) {
+            const Mask met = first == flat.surface;
+            const Lanes distance = flat.shape.distance(ray.origin, ray.direction, Lanes(infinity));
+            earliest = select(earliest == no_surface && (met || distance < infinity), flat.surface,
+                              earliest);
+            in_plane = in_plane || met;
+        }
+        return in_plane && earliest == surface;
+    }
 };
 
 class NeeBatch final : public TileBatch {
 public:
     NeeBatch(const NeeJob& job, const Passes& passes)
-        : TileBatch(job.window), job_(job), stream_(passes.stream) {
-        for (const Plan& plan : job.plans) {
-            SobolSampler sampler(derive(stream_, samples_.size()));
-            auto& samples = samples_.emplace_back();
-            for (std::int64_t pass = passes.first; pass < passes.first + passes.count; ++pass) {
-                sampler.start(pass / plan.period);
-                if (static_cast<int>(sampler.aside(0) * plan.period) != pass % plan.period)
-                    continue;
-                samples.push_back({pass});
-                for (auto& bits : samples.back().bits) bits = sampler.next_bits();
-            }
-        }
-    }
+        : TileBatch(job.window), job_(job), passes_(passes) {}
 
 private:
     void render_tile(const Rect& pixels, Sink& sink) const override {
         const TileView view(job_.stage, pixels);
         std::vector<PixelBlock> blocks = PixelBlock::covering(pixels);
-        for (std::size_t i = 0; i < job_.plans.size(); ++i) {
-            if (!samples_[i].empty()) render_light(i, pixels, view, blocks, sink);
-        }
+        const std::vector<int> periods = periods_in(pixels, job_.stage.scene.camera(), job_.lights);
+        for (std::size_t i = 0; i < job_.plans.size(); ++i)
+            render_light(i, periods[i], pixels, view, blocks, sink);
         for (const PixelBlock& block : blocks) block.flush(sink);
     }
 
@@ -130,40 +123,25 @@ private:
         const Stage& stage = job_.stage;
         const auto& surfaces = stage.scene.surfaces();
         std::vector<Receiver> found;
-        const auto add = [&](int index, const auto& shape) {
+        const auto add = [&](int index) {
             if (!plan.surfaces[index]) return;
-            Receiver receiver{
-                index, shape, {}, {stage, hull, {index, plan.light->position.surface, true, true}}};
+            Receiver receiver{index,
+                              {stage, hull, {index, plan.light->position.surface, true, true}}};
             for (const auto& flat : view.visible().flats) {
-                if (flat.surface < index &&
-                    coplanar(surfaces[index].shape, surfaces[flat.surface].shape)) {
-                    receiver.covers.push_back(flat.shape);
-                }
+                if (flat.surface == index ||
+                    coplanar(surfaces[index].shape, surfaces[flat.surface].shape))
+                    receiver.in_its_plane.push_back(flat);
             }
             found.push_back(std::move(receiver));
         };
-        for (const auto& ball : view.visible().balls) add(ball.surface, ball.shape);
-        for (const auto& flat : view.visible().flats) add(flat.surface, flat.shape);
+        for (const auto& ball : view.visible().balls) add(ball.surface);
+        for (const auto& flat : view.visible().flats) add(flat.surface);
         return found;
     }
 
-    // The lanes whose first surface, at `depth`, is the receiver.
-    static Mask seen(const Receiver& receiver, const CameraRay& ray, Lanes depth) {
-        // The same test gives the same distance, but for the compiler's choice of rounding.
-        const Lanes just_beyond = depth * (1 + 1e-5F);
-        if (const auto* ball = std::get_if<SphereOf<float>>(&receiver.shape)) {
-            return ball->distance(ray.origin, ray.direction, just_beyond, false) < just_beyond;
-        }
-        const auto hits = [&](const QuadOf<float>& quad, Lanes limit) {
-            return quad.distance(ray.origin, ray.direction, limit) < limit;
-        };
-        Mask mask = hits(std::get<QuadOf<float>>(receiver.shape), just_beyond);
-        for (const auto& quad : receiver.covers) mask = mask && !hits(quad, infinity);
-        return mask;
-    }
-
-    [[gnu::flatten]] void render_light(std::size_t index, const Rect& pixels, const TileView& view,
-                                       std::vector<PixelBlock>& blocks, Sink& sink) const {
+    [[gnu::flatten]] void render_light(std::size_t index, int period, const Rect& pixels,
+                                       const TileView& view, std::vector<PixelBlock>& blocks,
+                                       Sink& sink) const {
         const Stage& stage = job_.stage;
         const Plan& plan = job_.plans[index];
         const Light& light = *plan.light;
@@ -176,23 +154,43 @@ private:
         Shadows shadows(to_fog.take_flats(most_shadows));
         const std::vector<Receiver> lit = receivers(plan, view, hull);
         const bool fog = plan.fog && TileView::sees_fog(stage, pixels);
-        if (!fog && lit.empty()) return;
+        std::optional<Corridor> from_meshes;
+        if (plan.meshes && view.sees_meshes())
+            from_meshes.emplace(stage, hull, Corridor::Ends{.to = light.position.surface});
+        if (!fog && lit.empty() && !from_meshes) return;
 
-        Connector connector(stage, light, plan.period, derive(stream_, ~index), sink);
-        std::uint64_t connections = 0, tests = 0;
+        const std::uint64_t stream = passes_.stream;
+        const std::vector<Round> rounds = rounds_in(passes_, period, derive(stream, index));
+        const auto is_due = [&](std::int64_t pass) {
+            return pass >= passes_.first && pass < passes_.first + passes_.count;
+        };
+        Connector connector(stage, light, static_cast<float>(period), derive(stream, ~index), sink);
+        std::uint64_t rays = 0, connections = 0, tests = 0;
         for (PixelBlock& block : blocks) {
             std::array<LaneShift, dimensions> shifts;
             for (int d = 0; d < dimensions; ++d) {
-                shifts[d] = {block.x, block.y, derive(~stream_, index * dimensions + d)};
+                shifts[d] = {block.x, block.y, derive(~stream, index * dimensions + d)};
             }
-            for (const auto& [pass, bits] : samples_[index]) {
-                const auto u = [&, &bits = bits](Dimension d) { return shifts[d](bits[d]); };
+            for (const Round& round : rounds) {
+                const std::int64_t pass = round.pass_of(block.corner);
+                if (!is_due(pass)) continue;
+                ++rays;
+                const auto u = [&](Dimension d) { return shifts[d](round.bits[d]); };
                 const Connection c{block, pass,
                                    view.ray(block.x + u(pixel_x), block.y + u(pixel_y)),
                                    connector.point(u(light_u), u(light_v))};
-                Lanes depth = view.depth(c.ray);
+                const FirstShapes first(view, c.ray);
+                Lanes depth = first.depth;
                 if (view.sees_meshes()) [[unlikely]] {
-                    depth = view.depth_with_meshes(c.ray, depth);
+                    const MeshPoints points =
+                        first_meshes(stage, view, c.ray, first, plan.surfaces, connector.mesh_rays);
+                    depth = points.depth;
+                    if (from_meshes && any(points.color.sum() > 0)) {
+                        connector.on_meshes(Connection(c), points, view.fog(c.ray, depth).length(),
+                                            *from_meshes);
+                        connections += 1;
+                        tests += from_meshes->size();
+                    }
                 }
                 const Span<Lanes> span = view.fog(c.ray, depth);
                 if (fog) tests += 2 * shadows.shapes();
@@ -201,7 +199,8 @@ private:
                     tests += (Connector::equiangular_samples + 1) * to_fog.size();
                 }
                 for (const Receiver& receiver : lit) {
-                    const Mask active = seen(receiver, c.ray, depth);
+                    const Mask active =
+                        receiver.is_seen(c.ray, first.surface) && depth == first.depth;
                     if (!any(active)) continue;
                     connector.on_surface(c, active, depth, span.length(),
                                          stage.scene.surfaces()[receiver.surface],
@@ -211,15 +210,15 @@ private:
                 }
             }
         }
-        sink.count(job_.owner.rays, blocks.size() * samples_[index].size() * lane_count);
+        sink.count(job_.owner.rays, rays * lane_count);
         sink.count(job_.owner.connections, connections * lane_count);
+        sink.count(job_.owner.mesh_rays, connector.mesh_rays);
         sink.count(job_.owner.tracked, connector.tracked);
         sink.count(job_.owner.shadow_tests, tests * lane_count);
     }
 
     const NeeJob& job_;
-    std::uint64_t stream_;
-    std::vector<std::vector<PassSample>> samples_;  // of each light
+    Passes passes_;
 };
 
 std::unique_ptr<Job> Nee::start(const Task& task) const {

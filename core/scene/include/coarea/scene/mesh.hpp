@@ -23,6 +23,12 @@ public:
         float u, v;    // the weights of the second and third corners
         Vec3f normal;  // toward the front, of any length
     };
+    // Up to 32 rays that start at distance 0, field by field. Neighbouring rays cost less together.
+    struct Probes {
+        Vector<const float*> origin, direction;
+        const float* far;
+        unsigned active;  // bit i is ray i; the others are not read
+    };
 
     explicit TriangleTree(std::span<const Mesh* const> meshes);
     TriangleTree(const TriangleTree&) = delete;
@@ -31,6 +37,9 @@ public:
 
     Found nearest(const Probe& probe) const;
     bool blocked(const Probe& probe) const;
+    // Each returns the bits of the rays that meet a mesh. `found` is set for those.
+    unsigned nearest(const Probes& probes, std::span<Found> found) const;
+    unsigned blocked(const Probes& probes) const;
 
 private:
     struct Handles;

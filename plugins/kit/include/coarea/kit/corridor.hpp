@@ -1,7 +1,7 @@
 // Visibility and fog along one leg of a family of paths, in lanes.
 #pragma once
 
-#include <coarea/kit/lanes.hpp>
+#include <coarea/kit/mesh_rays.hpp>
 #include <coarea/kit/stage.hpp>
 
 namespace coarea {
@@ -10,6 +10,13 @@ struct Leg {
     Vec3Lanes origin, direction;  // on the stage; the direction has unit length
     Lanes length;
 };
+
+// At a point on the stage that is on this sphere or quad.
+inline Vec3Lanes normal_at(const Stage& stage, const Shape& shape, const Vec3Lanes& point) {
+    const auto* sphere = std::get_if<Sphere>(&shape);
+    return sphere ? normalize(point - stage.local(sphere->center))
+                  : std::get<Quad>(shape).normal.as<Lanes>();
+}
 
 // The lanes whose leg enters a box of the meshes.
 inline Mask near_meshes(const Obstacles& obstacles, const Leg& leg) {
@@ -20,16 +27,30 @@ inline Mask near_meshes(const Obstacles& obstacles, const Leg& leg) {
     return near;
 }
 
-// Those of the `active` lanes whose leg, between these two surfaces, meets no mesh.
+// Turns the end of a leg, which may be on a sphere or a quad, into a point from the meshes' origin.
+// It is lifted off its surface by more than its rounding, so that a triangle in the plane of a quad
+// is hidden, as it is from Scene::visible().
+inline Vec3Lanes among_meshes(const Stage& stage, const Vec3Lanes& end, int surface,
+                              const Vec3Lanes& other_end) {
+    const Vec3Lanes point = end + stage.from_meshes;
+    if (surface == no_surface) return point;
+    const Vec3Lanes normal = normal_at(stage, stage.scene.surfaces()[surface].shape, end);
+    const Lanes reach =
+        length(end) + length(other_end) + length(point) + stage.scene.meshes().bounds.diagonal();
+    return point + normal * copysign(Mesh::rounding * reach, dot(normal, other_end - end));
+}
+
+// Those of the `active` lanes whose leg, between these two surfaces, meets no mesh. `rays` counts
+// the lanes that had to be traced.
 [[gnu::noinline]] inline Mask past_meshes(const Stage& stage, const Obstacles& obstacles, Leg leg,
-                                          Mask active, int from, int to) {
+                                          Mask active, int from, int to, std::uint64_t& rays) {
+    const Mask near = active && near_meshes(obstacles, leg);
+    if (!any(near)) return active;
+    rays += count(near);
     const Vec3Lanes end = leg.origin + leg.direction * leg.length;
-    Lanes blocked;
-    for_each_lane(active && near_meshes(obstacles, leg), [&](int i) {
-        if (stage.mesh_between({lane_of(leg.origin, i), from}, {lane_of(end, i), to}))
-            set_lane(blocked, i, 1);
-    });
-    return active && blocked == 0;
+    const Vec3Lanes start = among_meshes(stage, leg.origin, from, end);
+    const MeshRays way{start, among_meshes(stage, end, to, leg.origin) - start, 1};
+    return active && !way.blocked(*stage.scene.meshes().tree, near);
 }
 
 // Of a length of fog without a grid.
@@ -72,8 +93,20 @@ public:
 
     // Those of the `active` lanes whose leg meets no surface.
     Mask open(const Leg& leg, Mask active) const {
+        std::uint64_t uncounted = 0;
+        return open(leg, active, uncounted);
+    }
+    Mask open(const Leg& leg, Mask active, std::uint64_t& mesh_rays) const {
         COAREA_PART("corridor");
         if (by_hierarchy_) return open_by_hierarchy(leg, active);
+        active = past_shapes(leg, active);
+        if (obstacles_.meshes.empty()) [[likely]] {
+            return active;
+        }
+        return past_meshes(*stage_, obstacles_, leg, active, ends_.from, ends_.to, mesh_rays);
+    }
+    // The same, but for spheres and quads alone.
+    Mask past_shapes(const Leg& leg, Mask active) const {
         Lanes reached = leg.length;
         for (const auto& ball : obstacles_.balls) {
             reached = ball.shape.distance(leg.origin, leg.direction, reached, ball.leaving);
@@ -82,11 +115,7 @@ public:
         for (const auto& flat : obstacles_.flats) {
             reached = min(reached, flat.shape.distance(leg.origin, leg.direction, leg.length));
         }
-        active = active && reached >= leg.length;
-        if (obstacles_.meshes.empty()) [[likely]] {
-            return active;
-        }
-        return past_meshes(*stage_, obstacles_, leg, active, ends_.from, ends_.to);
+        return active && reached >= leg.length;
     }
 
     Lanes fog_length(const Leg& leg) const {

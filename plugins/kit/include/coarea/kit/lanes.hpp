@@ -74,6 +74,11 @@ inline unsigned bits(Mask mask) {  // bit i is lane i
     hn::StoreMaskBits(FloatTag(), mask.raw, bytes.data());
     return bytes[0] | unsigned{bytes[1]} << 8;
 }
+inline Mask from_bits(unsigned bits) {
+    const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits),
+                                            static_cast<std::uint8_t>(bits >> 8)};
+    return {hn::LoadMaskBits(FloatTag(), bytes.data())};
+}
 inline Lanes select(Mask mask, Lanes yes, Lanes no) {
     return hn::IfThenElse(mask.raw, yes.raw, no.raw);
 }

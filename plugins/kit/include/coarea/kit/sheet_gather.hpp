@@ -3,13 +3,12 @@
 
 #include <coarea/kit/bent_rays.hpp>
 #include <coarea/kit/fold.hpp>
-#include <coarea/kit/pixel_block.hpp>
 #include <coarea/kit/sheet.hpp>
+#include <coarea/kit/sheet_landing.hpp>
 #include <coarea/kit/tracking.hpp>
 
 #include <bit>
 #include <map>
-#include <span>
 
 namespace coarea {
 
@@ -47,7 +46,7 @@ public:
           blocks_(PixelBlock::covering(pixels)),
           last_legs_(settings.sources.size() + 1),
           sink_(sink),
-          threshold_(sink.threshold()) {
+          landing_(stage_, sink) {
         COAREA_PART("sheet gather");
         const std::uint64_t across = derive(stream, 1), down = derive(stream, 2);
         for (const PixelBlock& block : blocks_) {
@@ -98,7 +97,7 @@ public:
         for (const PixelBlock& block : blocks_) block.flush(sink_);
     }
 
-    std::uint64_t candidates = 0, fold_samples = 0, hits = 0, tracked = 0;
+    std::uint64_t candidates = 0, fold_samples = 0, hits = 0, tracked = 0, mesh_rays = 0;
     std::uint64_t bent_rays() const { return bent_ ? bent_->traced() : 0; }
 
 private:
@@ -119,13 +118,6 @@ private:
         Span<Lanes> fog;
         Mask active;
         Lanes jacobian, weight;
-    };
-    // A crossing that still lacks its phase function and its transmittance.
-    struct Hit {
-        PixelBlock* block;
-        Mask valid;
-        Lanes weight, cosine, fog_length;
-        Lanes distance, travel, jacobian, inverse_density;  // for a trace
     };
 
     Rgbf tint(const SheetBase& sheet, const Draw& draw, bool dispersed) const {
@@ -192,7 +184,7 @@ private:
             for (unsigned rest = near_fold; rest != 0; rest &= rest - 1) {
                 add_fold(drawn, leg, slopes, first + std::countr_zero(rest));
             }
-            if constexpr (!slow) land_waiting(drawn.draw, drawn.color);
+            if constexpr (!slow) landing_.land_waiting(drawn.draw.number, drawn.color);
             candidates += std::popcount(inside) * count(lanes_);
             fold_samples += std::popcount(near_fold) * count(lanes_) * samples_per_fold;
         }
@@ -303,7 +295,7 @@ private:
             Lanes in_fog = at.travel;
             if (!leg.is_clear() || !leg.is_all_fog()) {
                 const Leg last = last_leg_to(at, ray);
-                valid = leg.open(last, valid);
+                valid = leg.open(last, valid, mesh_rays);
                 in_fog = leg.fog_length(last);
             }
             Lanes weight = probe.weight * arrival.weight;
@@ -312,7 +304,7 @@ private:
                                       {sheet.light, at.direction, ray.direction, at.travel});
             }
             const Lanes fog_length = arrival.fog_length + in_fog + (at.distance - fog.near);
-            const auto hit = [&]() -> Hit {
+            const auto hit = [&]() -> SheetLanding::Hit {
                 return {&block,      valid,     weight,         -at.cosine,  fog_length,
                         at.distance, at.travel, probe.jacobian, probe.weight};
             };
@@ -321,35 +313,12 @@ private:
                 if (by_lane_) {
                     through = finish_by_lane(drawn, block, at, ray, valid, through, !eye_weight);
                 }
-                land(hit(), drawn.draw, drawn.color, eye_weight ? through * *eye_weight : through);
+                landing_.land(hit(), drawn.draw.number, drawn.color,
+                              eye_weight ? through * *eye_weight : through);
             } else {
-                if (waiting_ == hits_.size()) [[unlikely]] {
-                    land_waiting(drawn.draw, drawn.color);
-                }
-                hits_[waiting_++] = hit();
+                landing_.queue(hit, drawn.draw.number, drawn.color);
             }
         });
-    }
-
-    [[gnu::flatten, gnu::noinline]] void land_waiting(const Draw& draw, Rgbf color) {
-        for (const Hit& hit : std::span(hits_.data(), std::exchange(waiting_, 0))) {
-            land(hit, draw, color, transmittance(stage_, hit.fog_length));
-        }
-    }
-
-    void land(const Hit& hit, const Draw& draw, const Rgbf& color, const RgbLanes& through) {
-        const Lanes phase = stage_.g == 0 ? 1 / (4 * pi) : henyey_greenstein(stage_.g, hit.cosine);
-        const RgbLanes sample = where(hit.valid, through * color * (hit.weight * phase));
-        if (hit.block->add(sample, threshold_)) [[unlikely]] {
-            hit.block->report(sink_, "crossing", draw.number, sample,
-                              {{"camera_distance", hit.distance},
-                               {"last_leg", hit.travel},
-                               {"cosine", hit.cosine},
-                               {"jacobian", hit.jacobian},
-                               {"inverse_density", hit.inverse_density},
-                               {"transmittance", through.mean()}});
-            threshold_ = sink_.threshold();
-        }
     }
 
     // What lanes cannot do together: the meshes before the camera, and a grid.
@@ -358,7 +327,7 @@ private:
                                               const PixelBlock& block, At at, CameraRay ray,
                                               Mask valid, RgbLanes through, bool straight) {
         const Leg sightline{ray.origin, ray.direction, at.distance};
-        if (straight && view_.sees_meshes()) valid = view_.unhidden(sightline, valid);
+        if (straight && view_.sees_meshes()) valid = view_.unhidden(sightline, valid, mesh_rays);
         if (!stage_.has_grid || !any(valid)) return where(valid, through);
         legs_.assign({sightline, last_leg_to(at, ray)});
         if constexpr (requires { drawn.sheet.arrive(at, ray, valid, &legs_); }) {
@@ -387,15 +356,13 @@ private:
     std::vector<Line> centres_;                     // of the blocks, one per lane
     Line step_x_, step_y_;
     std::array<Probe, lane_count> probes_;
-    std::array<Hit, 4 * lane_count> hits_;
-    std::size_t waiting_ = 0;  // of those hits
     std::vector<std::optional<Corridor>> last_legs_;
     std::map<int, Corridor> bent_last_legs_;
     std::optional<BentRays> bent_;
     std::optional<std::size_t> only_block_;
     Mask lanes_ = all_lanes();
     Sink& sink_;
-    float threshold_;
+    SheetLanding landing_;
 };
 
 }  // namespace coarea

@@ -140,6 +140,7 @@ private:
             sink.count(owner.fold_samples, gather.fold_samples);
             sink.count(owner.hits, gather.hits);
             sink.count(owner.tracked, gather.tracked);
+            sink.count(owner.mesh_rays, gather.mesh_rays);
             sink.count(owner.bent_rays, gather.bent_rays());
         }
 

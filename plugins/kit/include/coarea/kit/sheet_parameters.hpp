@@ -34,6 +34,7 @@ public:
     Counter fold_samples{this, "fold_samples", 4, "Rays warped across a fold."};
     Counter hits{this, "hits", 1, "Crossings of a sheet and a ray in the fog."};
     Counter tracked{this, "tracked", 550, "Crossings whose path is tracked through a grid."};
+    Counter mesh_rays{this, "mesh_rays", 30, "Sightlines and last legs traced among the meshes."};
     Counter bent_rays{this, "bent_rays", 80, "Camera rays followed through glass and mirrors."};
 
 protected:

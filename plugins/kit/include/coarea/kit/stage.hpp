@@ -38,12 +38,8 @@ struct Stage {
         return fog_box && !encloses(*fog_box, bounding_box(shape));
     }
 
-    // The distance to the first mesh, or `limit`. One that is flush with the limit is not met.
-    float mesh_distance(const Vec3& origin, const Vec3& direction, float limit) const;
-    // Whether a mesh is between two points on the stage, each of which may be on a surface.
-    bool mesh_between(const Point& from, const Point& to) const;
-
     const Scene& scene;
+    Vec3f from_meshes;      // turns a point on the stage into one from the meshes' origin
     Rgbf sigma_s, sigma_t;  // at density 1
     float g;
     bool grey;      // extinction is the same in every channel

@@ -46,28 +46,27 @@ public:
 
     // To the first surface that is no mesh, or infinity.
     Lanes depth(const CameraRay& ray) const {
+        return depth(ray, [](const auto& /*obstacle*/, Mask /*lanes*/) {});
+    }
+    // Calls `nearer(obstacle, lanes)` with the lanes for which each is the first so far.
+    template <class Nearer>
+    Lanes depth(const CameraRay& ray, const Nearer& nearer) const {
         Lanes nearest = infinity;
-        for (const auto& ball : visible_.balls) {
-            nearest = ball.shape.distance(ray.origin, ray.direction, nearest, false);
-        }
-        for (const auto& flat : visible_.flats) {
-            nearest = flat.shape.distance(ray.origin, ray.direction, nearest);
-        }
+        const auto offer = [&](const auto& obstacle, Lanes found) {
+            nearer(obstacle, found < nearest);
+            nearest = found;
+        };
+        for (const auto& ball : visible_.balls)
+            offer(ball, ball.shape.distance(ray.origin, ray.direction, nearest, false));
+        for (const auto& flat : visible_.flats)
+            offer(flat, flat.shape.distance(ray.origin, ray.direction, nearest));
         return nearest;
     }
 
-    // Meshes cost a ray for each lane, so a kernel asks about them last, in one of these two ways.
+    // Meshes cost a ray for each lane, so a kernel asks about them last.
     bool sees_meshes() const { return !visible_.meshes.empty(); }
-    [[gnu::noinline]] Lanes depth_with_meshes(CameraRay ray, Lanes limit) const {
-        const unsigned near = bits(near_meshes(visible_, {ray.origin, ray.direction, limit}));
-        return Lanes::from([&](int lane) {
-            if ((near >> lane & 1) == 0) return limit[lane];
-            return stage_.mesh_distance(lane_of(ray.origin, lane), lane_of(ray.direction, lane),
-                                        limit[lane]);
-        });
-    }
-    Mask unhidden(const Leg& sightline, Mask active) const {
-        return past_meshes(stage_, visible_, sightline, active, no_surface, no_surface);
+    Mask unhidden(const Leg& sightline, Mask active, std::uint64_t& mesh_rays) const {
+        return past_meshes(stage_, visible_, sightline, active, no_surface, no_surface, mesh_rays);
     }
 
     Span<Lanes> fog(const CameraRay& ray, Lanes depth) const {

@@ -10,6 +10,7 @@ namespace coarea {
 // The work of one unit, for the counters.
 struct WideWork {
     std::uint64_t paths = 0, segments = 0, connections = 0, scalar_rays = 0, tracked_rays = 0;
+    std::uint64_t spared_tests = 0;  // of connections against shapes that were not on a shortlist
 };
 
 // A path's next event: in the fog, on a surface, or none.
@@ -53,9 +54,10 @@ struct WideScene {
     // `value` times the transmittance between two points, and zero where the way is blocked.
     RgbLanes transmit(const RgbLanes& value, const WidePoint& from, const WidePoint& to,
                       const Vec3Lanes& direction, Lanes distance, Mask& active,
-                      const LaneSeeds& seeds, int label, WideWork& work) const {
+                      const LaneSeeds& seeds, int label, WideWork& work,
+                      const WideSurfaces::Shortlist* only = nullptr) const {
         work.connections += count(active);
-        active = surfaces.visible(from, to, direction, distance, active, work.scalar_rays);
+        active = surfaces.visible(from, to, direction, distance, active, work.scalar_rays, only);
         if (media.empty() || !any(active)) return where(active, value);
         const FogRay ray = media.along(from, direction, distance);
         if (!media.in_lanes()) work.tracked_rays += count(active && ray.span.length() > 0);
@@ -88,7 +90,8 @@ public:
         sink.count(segments_, work.segments);
         sink.count(connections_, work.connections);
         sink.count(shape_tests_,
-                   (work.segments + work.connections) * scene.surfaces.shapes_in_lanes());
+                   (work.segments + work.connections) * scene.surfaces.shapes_in_lanes() -
+                       work.spared_tests);
         sink.count(scalar_rays_, work.scalar_rays);
         sink.count(tracked_rays_, work.tracked_rays);
     }

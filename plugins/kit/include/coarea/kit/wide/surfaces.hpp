@@ -2,6 +2,7 @@
 // the scene's middle. Surfaces and pieces of glass are numbered from 1, so that 0 is none.
 #pragma once
 
+#include <coarea/kit/mesh_rays.hpp>
 #include <coarea/kit/wide/table.hpp>
 #include <coarea/scene/scene.hpp>
 
@@ -32,6 +33,10 @@ struct WideHit {
 class WideSurfaces {
 public:
     static constexpr float endless = 1e30F;
+
+    static constexpr std::size_t most_in_lanes = 24 * lane_count;
+    // Some of the spheres and quads. Bit i of the whole is shape i of shape_in_lanes().
+    using Shortlist = std::array<std::uint64_t, (most_in_lanes + 63) / 64>;
 
     explicit WideSurfaces(const Scene& scene);
 
@@ -65,16 +70,23 @@ public:
         lane(p.triangle, i) = std::bit_cast<float>(point.triangle);
     }
 
-    // Whether rays cost far more than a test of a few shapes.
-    bool is_slow() const { return one_by_one_ || meshes_; }
+    // Whether each lane has to ask the scene.
+    bool is_slow() const { return one_by_one_; }
     std::size_t shapes_in_lanes() const { return balls_.size() + flats_.size(); }
+    const Shape& shape_in_lanes(std::size_t i) const {
+        const float surface =
+            i < flats_.size() ? flats_[i].surface : balls_[i - flats_.size()].surface;
+        return scene_.surfaces()[static_cast<int>(surface) - 1].shape;
+    }
 
     // `scalar_rays` counts the lanes that had to go to a hierarchy.
     WideHit intersect(const WidePoint& origin, const Vec3Lanes& direction, Mask active,
                       std::uint64_t& scalar_rays) const;
-    // The active lanes whose way to `to`, at `distance` along `direction`, is free.
+    // The active lanes whose way to `to`, at `distance` along `direction`, is free. With `only`,
+    // no other sphere or quad can be in the way.
     Mask visible(const WidePoint& from, const WidePoint& to, const Vec3Lanes& direction,
-                 Lanes distance, Mask active, std::uint64_t& scalar_rays) const;
+                 Lanes distance, Mask active, std::uint64_t& scalar_rays,
+                 const Shortlist* only = nullptr) const;
 
     // Where a ray starts that leaves a hit, which a path reached along `travel`.
     WidePoint leave(const WideHit& hit, const Vec3Lanes& travel, const Vec3Lanes& direction) const {
@@ -149,7 +161,6 @@ inline WideSurfaces::WideSurfaces(const Scene& scene)
         smallest = min(smallest, bounds.radius);
         farthest = max(farthest, length(local(bounds.center)) + (is_ball ? bounds.radius : 0));
     }
-    constexpr std::size_t most_in_lanes = 24 * lane_count;
     constexpr double widest_ratio = 3000;
     one_by_one_ = surfaces.size() - scene.meshes().surfaces.size() > most_in_lanes ||
                   farthest > widest_ratio * smallest ||
@@ -254,23 +265,21 @@ inline WideHit WideSurfaces::intersect(const WidePoint& origin, const Vec3Lanes&
 [[gnu::noinline]] inline void WideSurfaces::meet_meshes(const WidePoint& origin,
                                                         const Vec3Lanes& direction, Lanes limit,
                                                         Mask active, WideHit& hit) const {
-    for_each_lane(active, [&](int i) {
-        const auto found =
-            meshes_->nearest({lane(origin, i), lane(direction, i), 0, lane(limit, i)});
-        if (found.mesh < 0) return;
-        const int surface = scene_.meshes().surfaces[found.mesh];
-        const Mesh& mesh = *scene_.surfaces()[surface].mesh();
-        const Vec3 normal = normalize(found.normal.as<double>());
-        set_point(hit.position, i,
-                  {mesh.position(found.triangle, found.u, found.v), surface,
-                   whole(origin.glass, i) - 1, found.triangle});
-        set_lane(hit.distance, i, found.distance);
-        set_lane(hit.normal, i, normal);
-        set_lane(hit.shading, i, mesh.shading_normal(found.triangle, found.u, found.v, normal));
-        set_lane(hit.u, i, found.u);
-        set_lane(hit.v, i, found.v);
-        set_lane(hit.clearance, i, mesh.clearance(found.triangle));
-    });
+    MeshRays{origin, direction, limit}.trace(
+        *meshes_, active, [&](int i, const TriangleTree::Found& found) {
+            const int surface = scene_.meshes().surfaces[found.mesh];
+            const Mesh& mesh = *scene_.surfaces()[surface].mesh();
+            const Vec3 normal = normalize(found.normal.as<double>());
+            set_point(hit.position, i,
+                      {mesh.position(found.triangle, found.u, found.v), surface,
+                       whole(origin.glass, i) - 1, found.triangle});
+            set_lane(hit.distance, i, found.distance);
+            set_lane(hit.normal, i, normal);
+            set_lane(hit.shading, i, mesh.shading_normal(found.triangle, found.u, found.v, normal));
+            set_lane(hit.u, i, found.u);
+            set_lane(hit.v, i, found.v);
+            set_lane(hit.clearance, i, mesh.clearance(found.triangle));
+        });
 }
 
 [[gnu::noinline]] inline void WideSurfaces::intersect_one_by_one(const WidePoint& origin,
@@ -291,35 +300,43 @@ inline WideHit WideSurfaces::intersect(const WidePoint& origin, const Vec3Lanes&
 
 inline Mask WideSurfaces::visible(const WidePoint& from, const WidePoint& to,
                                   const Vec3Lanes& direction, Lanes distance, Mask active,
-                                  std::uint64_t& scalar_rays) const {
-    const auto except = [&](Mask tried, const auto& is_blocked) {
-        scalar_rays += count(tried);
-        Lanes blocked;
-        for_each_lane(tried, [&](int i) { set_lane(blocked, i, is_blocked(i)); });
-        return active && blocked == 0;
-    };
+                                  std::uint64_t& scalar_rays, const Shortlist* only) const {
     if (one_by_one_) {
-        return except(active, [this, a = from, b = to](int i) {
-            return !scene_.visible(point(a, i), point(b, i));
+        scalar_rays += count(active);
+        Lanes blocked;
+        for_each_lane(active, [&, a = from, b = to](int i) {
+            set_lane(blocked, i, !scene_.visible(point(a, i), point(b, i)));
         });
+        return active && blocked == 0;
     }
 
     const Lanes first_plane = plane_[from.surface], last_plane = plane_[to.surface];
-    for (const Flat& flat : flats_) {
+    const auto pass_flat = [&](const Flat& flat) {
         const Mask blocks = flat.shape.distance<Lanes>(from, direction, distance) < distance;
         active = active && !(blocks && !(first_plane == flat.plane || last_plane == flat.plane));
-    }
+    };
     const bool few_balls = balls_.size() <= 4;
-    for (const Ball& ball : balls_) {  // one that is the target is a light, seen from its front
-        const Lanes found = ball.shape.crossing<Lanes>(from, direction, distance,
-                                                       from.surface == ball.surface, few_balls);
-        active = active && (found >= distance || to.surface == ball.surface);
+    const auto pass_ball =
+        [&](const Ball& ball) {  // one that is the target is a light, seen from its front
+            const Lanes found = ball.shape.crossing<Lanes>(from, direction, distance,
+                                                           from.surface == ball.surface, few_balls);
+            active = active && (found >= distance || to.surface == ball.surface);
+        };
+    if (only) {
+        for (std::size_t word = 0; word < only->size(); ++word) {
+            for (std::uint64_t left = (*only)[word]; left != 0; left &= left - 1) {
+                const std::size_t i = 64 * word + std::countr_zero(left);
+                i < flats_.size() ? pass_flat(flats_[i]) : pass_ball(balls_[i - flats_.size()]);
+            }
+        }
+    } else {
+        for (const Flat& flat : flats_) pass_flat(flat);
+        for (const Ball& ball : balls_) pass_ball(ball);
     }
     if (!meshes_) return active;
-    return except(near_meshes(from, direction, distance, active),
-                  [this, a = from, way = to - from](int i) {
-                      return meshes_->blocked({lane(a, i), lane(way, i), 0, 1});
-                  });
+    const Mask near = near_meshes(from, direction, distance, active);
+    scalar_rays += count(near);
+    return active && !MeshRays{from, to - from, 1}.blocked(*meshes_, near);
 }
 
 }  // namespace coarea
