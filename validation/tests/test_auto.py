@@ -88,3 +88,15 @@ def test_scenes_that_strain_the_lanes_agree_with_nee(coarea, integrator, change)
         description["shapes"] += [sphere(place, 0.02, "black") for place in places]
     coarea("compare", coarea.write("scene.yaml", description), integrator, "nee",
            "--tolerance", 0.01, "--passes", 2**18, *WIDE_TILES)
+
+
+def test_the_light_tracer_finds_every_shadow_among_many_shapes(coarea):
+    """Sample for sample: a lens too small to blur makes it test every shape."""
+    places = np.random.default_rng(1).uniform(-1, 1, (70, 3)) * [1.5, 1, 1]
+    shapes = [sphere(p, 0.1, "black") if i % 2 else quad(p, [0.3, 0, 0], [0, 0.1, 0.2])
+              for i, p in enumerate(places.tolist())]
+    shapes.append(quad([-0.1, 0, 3], [0, 0.1, 0], [0, 0, 2]))  # it passes beside the camera
+    pinhole, lens = (
+        coarea.render(scene("L V E", shapes, [POINT], camera), "-i", "light", "--passes", 64)
+        for camera in ({}, {"type": "thin-lens", "aperture_radius": 1e-9, "focus_distance": 4}))
+    assert np.abs(pinhole - lens).sum() < 0.001 * lens.sum()

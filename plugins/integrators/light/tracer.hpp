@@ -7,6 +7,7 @@
 #include "emitters.hpp"
 #include "path_numbers.hpp"
 #include "segment.hpp"
+#include "shape_map.hpp"
 #include "splats.hpp"
 
 namespace coarea::light {
@@ -15,6 +16,7 @@ struct Setting {
     Setting(const Scene& scene, const PathSet& paths)
         : wide(scene, paths),
           emitters(wide, paths),
+          shapes(wide.surfaces),
           ends(wide.automaton.tabulate(
               [&](int state) { return paths.completes(state, {Alphabet::eye}); })),
           continues(wide.automaton.tabulate([&](int state) { return paths.continues(state); })),
@@ -41,6 +43,7 @@ struct Setting {
 
     WideScene wide;
     Emitters emitters;
+    ShapeMap shapes;
     Table ends, continues;  // by state: whether the eye can be next, and whether more can
     bool eye_is_in_fog, by_angles;
     bool has_glass, has_flights, has_bounces;  // the sequence spends no coordinate on the others
@@ -165,8 +168,15 @@ private:
         RgbLanes value = scattered(seen.direction, from) * seen.importance;
         active = active && !(value.sum() == 0);
         if (!any(active)) return;
-        value =
-            wide_.transmit(value, from, eye, seen.direction, seen.distance, active, seeds, 1, work);
+        ShapeMap::Shortlist shortlist;
+        if (setting_.shapes.exists()) {
+            shortlist = setting_.shapes.at(seen.x, seen.y, active);
+            std::size_t spared = wide_.surfaces.shapes_in_lanes();
+            for (const std::uint64_t word : shortlist) spared -= std::popcount(word);
+            work.spared_tests += spared * count(active);
+        }
+        value = wide_.transmit(value, from, eye, seen.direction, seen.distance, active, seeds, 1,
+                               work, setting_.shapes.exists() ? &shortlist : nullptr);
         splats_.add(seen.x, seen.y, value, active);
         if (sink_.tracing()) tell(seeds.minor, from, seen.x, seen.y, value, active);
     }
