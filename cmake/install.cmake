@@ -23,7 +23,7 @@ foreach(plugin IN LISTS plugins)
 endforeach()
 
 install(DIRECTORY scenes validation DESTINATION share/coarea
-        REGEX "/validation/(CMakeLists.txt|faults|fixtures|oracle|stored|tests)$" EXCLUDE
+        REGEX "/validation/(CMakeLists.txt|library-.*|faults|fixtures|fuzz|oracle|stored|tests)$" EXCLUDE
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY tools/templates DESTINATION share/coarea/tools)
 

@@ -22,6 +22,13 @@ def energy(runs: list[Run]) -> float:
     return sum(float(run.film.mean(dtype=float)) for run in runs) / len(runs)
 
 
+def overlapping(count: int) -> Tree:
+    scene = made.balls(16)
+    first = scene["shapes"][1]
+    moved = {**first, "center": [first["center"][0] + 0.1, *first["center"][1:]]}
+    return {**scene, "shapes": scene["shapes"] + [moved] * (count - 16)}
+
+
 def integrators(bench: Bench) -> None:
     """Each on a shipped scene: a tiny render, a race, and one pass of a large film."""
     for home, names in HOME.items():
@@ -88,9 +95,10 @@ def scenes(bench: Bench) -> None:
 def cliffs(bench: Bench) -> None:
     """The cost of `auto` on both sides of each count at which the code changes its way."""
     series: dict[str, tuple[Callable[[int], Tree], list[int]]] = {
-        "occluders": (made.occluders, [0, 14, 15, 190, 191, 199, 200]),
+        "occluders": (made.occluders, [0, 9, 10, 14, 15, 190, 191, 199, 200]),
         "black occluders": (lambda count: made.occluders(count, "black"), [1, 2, 200, 201]),
         "balls": (made.balls, [0, 1, 2, 3]),
+        "balls, of which the last overlaps": (overlapping, [16, 17]),
         "lights": (made.lights, [1, 2, 8, 9]),
         "small meshes": (lambda n: made.meshes(bench.folder, n, 2000, large=False), [0, 1, 2, 3]),
         "large meshes": (lambda n: made.meshes(bench.folder, n, 2000), [0, 1])}
