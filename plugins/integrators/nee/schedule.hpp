@@ -2,10 +2,10 @@
 // a round of several passes, so that many lights stay affordable.
 #pragma once
 
+#include <coarea/kit/pixel_block.hpp>
 #include <coarea/kit/sobol.hpp>
 #include <coarea/kit/tiles.hpp>
 
-#include <bit>
 #include <numeric>
 
 namespace coarea {
@@ -47,10 +47,11 @@ struct Round {
     int period, turn;
     std::array<std::uint32_t, dimensions> bits;
 
-    // The blocks take turns, so that every pass has its share of every light.
-    std::int64_t pass_of(Pixel block) const {
-        if (period == 1) return first_pass;
-        return first_pass + static_cast<int>((derive(block.x, block.y) + turn) % period);
+    // The blocks take turns in a lattice, so that every pass has its share of every light, all over
+    // the film. The period is a power of two.
+    std::int64_t pass_of(Pixel corner) const {
+        const int place = corner.x / PixelBlock::width + 37 * (corner.y / PixelBlock::height);
+        return first_pass + ((place + turn) & (period - 1));
     }
 };
 
