@@ -2,11 +2,10 @@
 #include <coarea/limits.hpp>
 #include <coarea/path_set.hpp>
 
-#include <boost/container_hash/hash.hpp>
-
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <string_view>
 #include <unordered_map>
 
 #include "equivalent_states.hpp"
@@ -57,6 +56,15 @@ private:
     std::vector<bool> seen_;
 };
 
+struct KeyHash {
+    std::size_t operator()(std::int64_t key) const { return std::hash<std::int64_t>()(key); }
+    template <class Word>
+    std::size_t operator()(const std::vector<Word>& key) const {
+        return std::hash<std::string_view>()(
+            {reinterpret_cast<const char*>(key.data()), key.size() * sizeof(Word)});
+    }
+};
+
 // & and - join whole expressions, and each term starts with its sign. Names may hold either.
 std::vector<std::string> terms_of(const std::string& expression) {
     std::vector<std::string> terms{"&"};
@@ -77,7 +85,7 @@ PathSet::PathSet(std::shared_ptr<const Alphabet> alphabet)
 // `expand(key, successors)` fills in the key that follows each symbol, and says if `key` accepts.
 template <class Key, class Expand>
 void PathSet::explore(const Key& first, const Expand& expand) {
-    std::unordered_map<Key, State, boost::hash<Key>> numbers{{first, 0}};
+    std::unordered_map<Key, State, KeyHash> numbers{{first, 0}};
     std::vector<Key> keys{first};
     for (std::size_t state = 0; state < keys.size(); ++state) {
         if (keys.size() > limits::states) {
