@@ -47,6 +47,9 @@ def test_a_tiny_area_light_is_taken_for_a_point(coarea):
     speck = {**PANEL, "u": [0.004, 0, 0], "v": [0, 0, 0.004], "radiance": 1e6}
     plan = metadata(coarea, scene("A T T D T T E", [BALL, FLOOR], [speck]), "--passes", 1)["plan"]
     assert members(plan) == ["beam"]
+    specks = [speck, {**speck, "corner": [0, 1.3, 0]}]
+    plan = metadata(coarea, scene("A T T D T T E", [BALL, FLOOR], specks), "--passes", 1)["plan"]
+    assert members(plan) == ["beam"]  # one for all of them
 
 
 @pytest.mark.parametrize("transport, fov, winner", [("L V V+ E", 30, "light"),

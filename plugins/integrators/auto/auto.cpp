@@ -29,6 +29,15 @@ bool is_pointlike(const Light& light, const Scene& scene) {
            });
 }
 
+// Empty if there is no such light.
+std::string pointlike_events(const Scene& scene) {
+    std::vector<std::string> events;
+    for (const Light& light : scene.lights()) {
+        if (is_pointlike(light, scene)) events.push_back("A<" + light.name + ">");
+    }
+    return events.empty() ? "" : "(" + join(events, "|") + ")";
+}
+
 class Planner {
 public:
     Planner(Registry& registry, const Scene& scene, PathSet paths)
@@ -46,10 +55,9 @@ public:
         give(all - ends_sharp, {"nee"});
         give(all, {"hourglass"});
         give(scene_.paths("A E"), {"walk"});
-        for (const Light& light : scene_.lights()) {
-            if (!is_pointlike(light, scene_)) continue;
-            give(scene_.paths("A<" + light.name + "> (S+ (V|D))+ S+ E"), {last_resorts.back()});
-            give(scene_.paths("A<" + light.name + "> S+ (V|D) .* S E"), {"bdpt"});
+        if (const std::string tiny = pointlike_events(scene_); !tiny.empty()) {
+            give(scene_.paths(tiny + " (S+ (V|D))+ S+ E"), {last_resorts.back()});
+            give(scene_.paths(tiny + " S+ (V|D) .* S E"), {"bdpt"});
         }
         give(ends_sharp, {"walk"});
         give(all - ends_sharp - caustics, {"light", "walk"});
