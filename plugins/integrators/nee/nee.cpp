@@ -142,6 +142,11 @@ private:
     [[gnu::flatten]] void render_light(std::size_t index, int period, const Rect& pixels,
                                        const TileView& view, std::vector<PixelBlock>& blocks,
                                        Sink& sink) const {
+        const std::uint64_t stream = passes_.stream;
+        const Rounds rounds(passes_, period, derive(stream, index));
+        if (std::ranges::none_of(blocks, [&](const PixelBlock& b) { return rounds.reach(b); }))
+            return;
+
         const Stage& stage = job_.stage;
         const Plan& plan = job_.plans[index];
         const Light& light = *plan.light;
@@ -159,23 +164,17 @@ private:
             from_meshes.emplace(stage, hull, Corridor::Ends{.to = light.position.surface});
         if (!fog && lit.empty() && !from_meshes) return;
 
-        const std::uint64_t stream = passes_.stream;
-        const std::vector<Round> rounds = rounds_in(passes_, period, derive(stream, index));
-        const auto is_due = [&](std::int64_t pass) {
-            return pass >= passes_.first && pass < passes_.first + passes_.count;
-        };
         Connector connector(stage, light, static_cast<float>(period), derive(stream, ~index), sink);
         std::uint64_t rays = 0, connections = 0, tests = 0;
         for (PixelBlock& block : blocks) {
+            if (!rounds.reach(block)) continue;
             std::array<LaneShift, dimensions> shifts;
             for (int d = 0; d < dimensions; ++d) {
                 shifts[d] = {block.x, block.y, derive(~stream, index * dimensions + d)};
             }
-            for (const Round& round : rounds) {
-                const std::int64_t pass = round.pass_of(block.corner);
-                if (!is_due(pass)) continue;
+            rounds.for_each(block, [&](std::int64_t pass, const Rounds::Sample& sample) {
                 ++rays;
-                const auto u = [&](Dimension d) { return shifts[d](round.bits[d]); };
+                const auto u = [&](Dimension d) { return shifts[d](sample[d]); };
                 const Connection c{block, pass,
                                    view.ray(block.x + u(pixel_x), block.y + u(pixel_y)),
                                    connector.point(u(light_u), u(light_v))};
@@ -208,7 +207,7 @@ private:
                     connections += 1;
                     tests += receiver.corridor.size();
                 }
-            }
+            });
         }
         sink.count(job_.owner.rays, rays * lane_count);
         sink.count(job_.owner.connections, connections * lane_count);

@@ -41,31 +41,61 @@ inline std::vector<int> periods_in(const Rect& pixels, const Camera& camera,
 
 enum Dimension : std::uint8_t { along_ray, light_u, light_v, pixel_x, pixel_y, dimensions };
 
-// One sample of a light.
-struct Round {
-    std::int64_t first_pass;
-    int period, turn;
-    std::array<std::uint32_t, dimensions> bits;
+// The rounds of one light that have any of a batch's passes. A round is one sample.
+class Rounds {
+public:
+    using Sample = std::array<std::uint32_t, dimensions>;
 
-    // The blocks take turns in a lattice, so that every pass has its share of every light, all over
-    // the film. The period is a power of two.
-    std::int64_t pass_of(Pixel corner) const {
-        const int place = corner.x / PixelBlock::width + 37 * (corner.y / PixelBlock::height);
-        return first_pass + ((place + turn) & (period - 1));
+    // `period` is a power of two.
+    Rounds(const Passes& passes, int period, std::uint64_t stream)
+        : first_(passes.first),
+          end_(passes.first + passes.count),
+          period_(period),
+          turns_in_tile_(std::clamp(128 / period, 1, period)) {
+        SobolSampler sampler(stream);
+        for (std::int64_t round = first_ / period; round * period < end_; ++round) {
+            sampler.start(round);
+            rounds_.push_back({round * period, static_cast<int>(sampler.aside(0) * period)});
+            for (auto& bits : rounds_.back().sample) bits = sampler.next_bits();
+        }
     }
+
+    bool reach(const PixelBlock& block) const {
+        return std::ranges::any_of(rounds_,
+                                   [&](const Round& r) { return is_due(pass_of(r, block)); });
+    }
+    // Calls `use(pass, sample)` for each round in which the block's turn is within the batch.
+    template <class Use>
+    void for_each(const PixelBlock& block, const Use& use) const {
+        for (const Round& round : rounds_) {
+            if (const std::int64_t pass = pass_of(round, block); is_due(pass))
+                use(pass, round.sample);
+        }
+    }
+
+private:
+    struct Round {
+        std::int64_t first_pass;
+        int turn;
+        Sample sample;
+    };
+
+    // Blocks take turns in a lattice, and so do tiles. Thus every pass has its share of every
+    // light, all over the film.
+    std::int64_t pass_of(const Round& round, const PixelBlock& block) const {
+        const auto [x, y] = block.corner;
+        const int in_tile = x / PixelBlock::width + 37 * (y / PixelBlock::height);
+        const int tile = x / tile_size + 37 * (y / tile_size);
+        const int place = (in_tile & (turns_in_tile_ - 1)) + turns_in_tile_ * tile;
+        return round.first_pass + ((place + round.turn) & (period_ - 1));
+    }
+    bool is_due(std::int64_t pass) const { return pass >= first_ && pass < end_; }
+
+    std::int64_t first_, end_;
+    int period_;
+    // Each turn culls the scene's shapes anew, which is dear where there are many lights.
+    int turns_in_tile_;
+    std::vector<Round> rounds_;
 };
-
-// The rounds that have any of the passes.
-inline std::vector<Round> rounds_in(const Passes& passes, int period, std::uint64_t stream) {
-    SobolSampler sampler(stream);
-    std::vector<Round> rounds;
-    for (std::int64_t round = passes.first / period; round * period < passes.first + passes.count;
-         ++round) {
-        sampler.start(round);
-        rounds.push_back({round * period, period, static_cast<int>(sampler.aside(0) * period)});
-        for (auto& bits : rounds.back().bits) bits = sampler.next_bits();
-    }
-    return rounds;
-}
 
 }  // namespace coarea
