@@ -9,7 +9,7 @@ namespace coarea {
 namespace {
 
 // Light that no sample has found leaves no trace in an error bar. So a film that is black, or
-// darker than the other, is believed only after this many samples.
+// darker than the other in some place, is believed only after this many samples.
 constexpr double samples_to_trust_dark = 2e7;
 // A first few samples can all miss what matters, and then show no sign of it. More are cheap.
 constexpr double samples_to_trust_a_fail = 1e6;
@@ -23,12 +23,13 @@ bool may_yet_light_up(const Film& film, const Estimate& frame) {
 }
 
 // Grows a side that has too few samples for the claims that have failed.
-bool grow_to_confirm(Subject& of, Subject& over, const std::vector<Claim>& claims,
-                     const Judge& judge) {
+bool grow_to_confirm(Subject& of, Subject& over, const Comparison& now, const Judge& judge) {
     double for_of = samples_to_trust_a_fail, for_over = samples_to_trust_a_fail;
-    for (std::size_t i = 0; i < claims.size(); ++i) {
-        if (judge.findings()[i].verdict != Verdict::fail) continue;
-        (claims[i].of.mean < claims[i].over.mean ? for_of : for_over) = samples_to_trust_dark;
+    for (std::size_t i = 0; i < now.claims.size(); ++i) {
+        const bool is_place = now.places[i].area->kind != Area::Kind::frame;
+        if (!is_place || judge.findings()[i].verdict != Verdict::fail) continue;
+        (now.claims[i].of.mean < now.claims[i].over.mean ? for_of : for_over) =
+            samples_to_trust_dark;
     }
     return (samples(of.film()) < for_of && of.grow()) ||
            (samples(over.film()) < for_over && over.grow());
@@ -150,8 +151,7 @@ private:
                                (may_yet_light_up(of.film(), now.overall.of) ||
                                 may_yet_light_up(over.film(), now.overall.over));
             if (unlit) outcome.verdict = Verdict::inconclusive;
-            if (outcome.verdict == Verdict::fail && grow_to_confirm(of, over, now.claims, judge))
-                continue;
+            if (outcome.verdict == Verdict::fail && grow_to_confirm(of, over, now, judge)) continue;
             const bool undecided =
                 !unlit && outcome.verdict == Verdict::inconclusive && !now.claims.empty();
             const bool has_error_bar =
